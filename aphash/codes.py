@@ -1,0 +1,42 @@
+"""The file of codes that a run leaves, from which every score is computed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aphash.errors import InputError
+from aphash.files import replacing
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Codes:
+    query: NDArray[np.bool_]  # (queries, bits); stored as numpy.packbits rows
+    database: NDArray[np.bool_]  # (items, bits); likewise
+    query_labels: NDArray[np.int64]  # places in `classes`
+    database_labels: NDArray[np.int64]
+    classes: NDArray[np.str_]
+    query_rows: NDArray[np.int64]  # places in the prepared data set
+    database_rows: NDArray[np.int64]
+    query_windows: NDArray[np.float32]  # (queries, 4), the zoom
+
+    def save(self, path: Path) -> None:
+        packed = {name: np.packbits(getattr(self, name), axis=1) for name in ("query", "database")}
+        header = {"format_version": FORMAT_VERSION, "bits": self.query.shape[1]}
+        with replacing(path) as temporary:
+            np.savez_compressed(temporary, **(header | vars(self) | packed))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as stored:
+            arrays = dict(stored)
+        if arrays.pop("format_version") > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a newer aphash; upgrade to open it")
+        bits = int(arrays.pop("bits"))
+        for name in ("query", "database"):
+            arrays[name] = np.unpackbits(arrays[name], axis=1, count=bits).astype(bool)
+        return cls(**arrays)

@@ -1,0 +1,17 @@
+"""A labelled photograph, as every reader lists it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Split = Literal["train", "test"]
+Box = tuple[float, float, float, float]  # left, top, right, bottom, in pixels
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+    label: str
+    split: Split
+    box: Box | None = None
+    banner: int = 0  # rows to cut off the bottom

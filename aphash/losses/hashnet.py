@@ -1,0 +1,24 @@
+"""HashNet: Cao et al., "Deep Learning to Hash by Continuation", ICCV 2017."""
+
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor
+from torch.nn.functional import softplus
+
+from aphash.losses._base import Batch, HashLoss, Task
+from aphash.losses._pairs import balanced_mean, same_class
+
+
+class Loss(HashLoss):
+    def __init__(
+        self, task: Task, *, largest_logit: PositiveFloat = 10.0, stages: PositiveInt = 8
+    ) -> None:
+        super().__init__()
+        self.scale = largest_logit / task.bits
+        self.stages = stages
+
+    def forward(self, u: Tensor, batch: Batch) -> Tensor:
+        beta = (1 + int(batch.progress * self.stages)) ** 0.5  # tanh steepens towards sign
+        h = (beta * u).tanh()
+        same = same_class(batch.labels, batch.labels)
+        logits = self.scale * h @ h.T
+        return balanced_mean(softplus(logits) - same * logits, same=same, different=~same)
