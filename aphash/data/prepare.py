@@ -29,7 +29,7 @@ CHUNK = 256  # images decoded ahead of the writer
 class Data(Settings):
     source: str  # a folder in datasets/
     side: Side = 448
-    classes: list[str] = []  # empty keeps them all
+    classes: tuple[str, ...] = ()  # empty keeps them all
     crop_to_box: bool = False
     test_share: Annotated[float, Field(gt=0, lt=1)] = 0.3  # for folders without test/
     split_seed: int = 0

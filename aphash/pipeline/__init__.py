@@ -1,0 +1,1 @@
+"""Studies, and what the stages of dvc.yaml run."""
