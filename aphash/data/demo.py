@@ -52,7 +52,12 @@ def _parts(variant: Variant, random: np.random.Generator) -> list[tuple[Points, 
         tip = 0.68 * reach
         parts.append(([(0.34, 0), (-0.28, tip), (-0.42, tip), (-0.12, 0)], wing))
         if variant.winglets:
-            fin = [(-0.24, tip + 0.02), (-0.42, tip - 0.22), (-0.54, tip - 0.22), (-0.44, tip + 0.02)]
+            fin = [
+                (-0.24, tip + 0.02),
+                (-0.42, tip - 0.22),
+                (-0.54, tip - 0.22),
+                (-0.44, tip + 0.02),
+            ]
             parts.append((fin, livery))
 
     parts.append(([(-0.58, -0.08), (-0.88, -0.52), (-1.02, -0.52), (-0.92, -0.05)], livery))

@@ -25,6 +25,8 @@ def class_codes(classes: int, bits: int) -> Tensor:
     numbers = generator.choice(2**leading, min(len(pool), 2**leading), replace=False)
     pool = pool[: len(numbers)]
     pool[:, :leading] = numbers[:, None] >> np.arange(leading) & 1
+    even = pool[pool.sum(1) % 2 == 0]  # their distances are even, which lifts an odd minimum
+    pool = even if len(even) >= classes else pool
     signs = (2 * pool - 1).astype(np.float32)
 
     # Greedy: a crowding that falls steeply with distance makes the nearest code decide.

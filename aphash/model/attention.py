@@ -3,7 +3,7 @@
 A level's features are F = G * P, a 3x3 convolution from 256 to 256 channels, and its output is
 GAP(F (S + C)). Everything that reads F is linear in it, so the convolution can be applied after
 the pooling, to nine vectors, instead of at every position. The result is the same and the
-arithmetic is about a twentieth. tests/reference.py has the literal form.
+arithmetic is about a twentieth. benchmarks/reference.py has the literal form.
 """
 
 import torch

@@ -106,7 +106,10 @@ class Study:
         """Stands for all that the run depends on besides its recipe and its images."""
         recipe = self.params.recipe(run)
         notebook = self.root / "notebooks/train.ipynb"
-        parts = [self.data_code, fingerprint(notebook, "aphash.run", f"aphash.losses.{recipe.loss}")]
+        parts = [
+            self.data_code,
+            fingerprint(notebook, "aphash.run", f"aphash.losses.{recipe.loss}"),
+        ]
         if (weights := self._weights_file(run)) is not None:
             parts.append(hashlib.sha256(weights.read_bytes()).hexdigest()[:16])
         return "-".join(parts)
@@ -134,7 +137,9 @@ class Study:
 
     def _commit(self) -> str:
         def git(*arguments: str) -> str:
-            done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+            done = subprocess.run(
+                ["git", *arguments], cwd=self.root, capture_output=True, text=True
+            )
             return done.stdout.strip() if done.returncode == 0 else ""
 
         commit = git("rev-parse", "--short=12", "HEAD")

@@ -1,0 +1,122 @@
+"""Scoring a study's finished runs."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from aphash.codes import Codes
+from aphash.errors import InputError
+from aphash.metrics import Ranking
+from aphash.pipeline.study import Study
+from aphash.settings import Evaluation
+
+PAPER = "aphash"
+TITLES = {
+    PAPER: "Paper's method",
+    **{name.lower(): name for name in ("DCH", "DSH", "DPSH", "HashNet", "CSQ", "OrthoHash")},
+}
+
+
+def title_of(study: Study, name: str) -> str:
+    return (TITLES | study.params.report.titles).get(name, name)
+
+
+def protocol_name(evaluation: Evaluation) -> str:
+    """A validation score never carries the name of a test score."""
+    if evaluation.score_on == "test":
+        return evaluation.protocol
+    return (
+        "validation" if evaluation.protocol == "standard" else f"validation-{evaluation.protocol}"
+    )
+
+
+def rank(codes: Codes) -> Ranking:
+    return Ranking(
+        query=codes.query,
+        database=codes.database,
+        query_labels=codes.query_labels,
+        database_labels=codes.database_labels,
+    )
+
+
+def _score(study: Study, name: str) -> dict[str, Any]:
+    run, record = study.params.runs[name], json.loads(study.record(name).read_bytes())
+    recipe, codes = record["recipe"], Codes.load(study.codes(name))
+    ranking = rank(codes)
+    class_shares = np.bincount(codes.database_labels) / len(codes.database_labels)
+    return {
+        "run": name,
+        "method": run.method,
+        "variant": run.variant,
+        "backbone": recipe["network"]["backbone"],
+        "side": record["side"],
+        "protocol": protocol_name(Evaluation(**recipe["evaluation"])),
+        "bits": ranking.bits,
+        "seed": recipe["seed"],
+        "map": 100 * ranking.map(),
+        "conventional_map": 100 * ranking.conventional_map(),
+        "map_at_100": 100 * ranking.map(100),
+        "precision_at_10": 100 * ranking.precision_at(10),
+        "precision_within_2": 100 * ranking.precision_within(2),
+        "chance": 100 * class_shares[codes.query_labels[ranking.scored]].mean(),
+        "queries": int(ranking.scored.sum()),
+        "queries_left_out": ranking.left_out,
+        "database": len(codes.database),
+        "epochs": len(record["epochs"]),
+        "train_seconds": record["train_seconds"],
+        "hardware": f"{record['hardware']}, {record['precision']}",
+        "commit": record["commit"],
+    }
+
+
+def score_runs(study: Study) -> pd.DataFrame:
+    """A row per finished run; scores in percent."""
+    if not study.finished_runs():
+        study.require(study.record(next(iter(study.params.runs))), "report")
+    if not (runs := study.finished_runs()):
+        raise InputError(f"no run of {study.name} has finished")
+    return pd.DataFrame([_score(study, run) for run in runs]).round(4)
+
+
+def main_runs(study: Study, results: pd.DataFrame) -> pd.DataFrame:
+    """Those under the study's own protocol: the only ones that may share a table."""
+    return results[results.protocol == protocol_name(study.params.evaluation)]
+
+
+def compared_runs(study: Study, results: pd.DataFrame) -> pd.DataFrame:
+    """The main runs without ablations, with each method's `title`."""
+    runs = main_runs(study, results).query("variant == ''")
+    return runs.assign(title=[title_of(study, method) for method in runs.method])
+
+
+def focus_runs(study: Study, runs: pd.DataFrame) -> pd.DataFrame:
+    """Those at the report's code length, or failing that at the first length that was run."""
+    focused = runs[runs.bits == study.params.report.focus_bits]
+    return focused if len(focused) or runs.empty else runs[runs.bits == runs.bits.iloc[0]]
+
+
+def pr_curves(study: Study, results: pd.DataFrame) -> pd.DataFrame:
+    """Each method's precision at even recall levels, averaged over its seeds."""
+    points = [
+        (run.method, run.bits, *point)
+        for run in focus_runs(study, compared_runs(study, results)).itertuples()
+        for point in zip(*rank(Codes.load(study.codes(run.run))).pr_curve(), strict=True)
+    ]
+    curves = pd.DataFrame(points, columns=["method", "bits", "recall", "precision"])
+    return curves.groupby(["method", "bits", "recall"], sort=False, as_index=False).mean().round(4)
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
+    inert = frame.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)
+    inert.to_csv(path, index=False, lineterminator="\n")
+
+
+def save_scores(study: Study, results: pd.DataFrame, curves: pd.DataFrame) -> None:
+    write_csv(results, study.output(study.reports / "results.csv"))
+    write_csv(curves, study.output(study.reports / "curves.csv"))
+    metrics = json.dumps(dict(zip(results.run, results["map"].round(2), strict=True)), indent=1)
+    study.output(study.reports / "metrics.json").write_bytes(metrics.encode() + b"\n")
