@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,9 @@ class Codes:
     def save(self, path: Path) -> None:
         packed = {name: np.packbits(getattr(self, name), axis=1) for name in ("query", "database")}
         header = {"format_version": FORMAT_VERSION, "bits": self.query.shape[1]}
+        arrays: dict[str, Any] = header | vars(self) | packed
         with replacing(path) as temporary:
-            np.savez_compressed(temporary, **(header | vars(self) | packed))
+            np.savez_compressed(temporary, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -39,12 +39,14 @@ def pack(bits: NDArray[np.bool_]) -> Words:
     return np.ascontiguousarray(padded.view(np.uint64).T)
 
 
-@intrinsic
-def popcount(_context: Any, word: Any) -> Any:
+def _popcount(_context: Any, word: Any) -> Any:
     def generate(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return word(word), generate
+
+
+popcount: Any = intrinsic(_popcount)
 
 
 @njit(cache=True, inline="always")

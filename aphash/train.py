@@ -17,9 +17,15 @@ from aphash.losses import Batch, Task, create_loss
 from aphash.model.network import HashNetwork
 from aphash.model.resample import crop_and_resize
 from aphash.recovery import Recovery
-from aphash.settings import Recipe
+from aphash.settings import Recipe, Training
 
 WARM_UP = 0.1  # of the triangle schedule
+
+
+def rate_at(progress: float, settings: Training) -> float:
+    if settings.schedule == "constant":
+        return settings.lr
+    return settings.lr * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
 
 
 class Objective(nn.Module):
@@ -71,9 +77,7 @@ class Trainer:
 
     def _set_rates(self, progress: float) -> None:
         settings = self.recipe.train
-        rate = settings.lr
-        if settings.schedule == "triangle":
-            rate *= min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+        rate = rate_at(progress, settings)
         backbone, new_layers = self.optimiser.param_groups
         backbone["lr"], new_layers["lr"] = rate * settings.backbone_lr_factor, rate
 

@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from conftest import job_for, tiny_recipe
 from aphash import InputError, mean_average_precision
 from aphash.batches import side_at
 from aphash.codes import Codes
-from aphash.data.prepared import Prepared
+from aphash.data.prepared import MANIFEST, PIXELS, Prepared
 from aphash.encode import Encoder
 from aphash.losses import loss_names
 from aphash.model.storage import load_model
@@ -122,3 +123,17 @@ def test_images_grow_to_the_full_side():
     sides = [side_at(epoch, 224, Training(epochs=9, first_side=128)) for epoch in range(9)]
     assert sides == [128, 128, 160, 160, 192, 192, 224, 224, 224]
     assert side_at(0, 224, Training(epochs=1, first_side=128)) == 224
+
+
+def test_a_data_set_larger_than_memory_trains(dataset, tmp_path):
+    side = 4096
+    count = psutil.virtual_memory().total // (3 * side**2) + 2
+    manifest = json.loads((dataset / MANIFEST).read_bytes()) | {"side": side, "paths": [""] * count}
+    manifest |= {"labels": [n % 2 for n in range(count)], "is_test": [False] * count}
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest))
+    with (tmp_path / PIXELS).open("wb") as sparse:
+        sparse.truncate(count * 3 * side**2)
+    recipe = tiny_recipe(first_side=64, batch_size=2, precision="float32")
+    run = Trainer(recipe, Prepared(tmp_path), np.arange(count))
+    assert next(run.steps(0)).isfinite()
+    (tmp_path / PIXELS).unlink()

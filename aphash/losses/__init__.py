@@ -22,7 +22,7 @@ def create_loss(name: str, task: Task, options: dict[str, Any]) -> HashLoss:
     kind = import_module(f"{__name__}.{name}").Loss
     loss = kind.__new__(kind)
     # The constructor's annotations are the schema of the options.
-    checked = validate_call(kind.__init__, config=ConfigDict(arbitrary_types_allowed=True))
+    checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(kind.__init__)
     with validating(f"options of the {name} loss"):
         checked(loss, task, **options)
     return loss

@@ -4,7 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,7 @@ class Study:
             raise InputError(f"{params_file}: `study` and `params_file` must name this study")
         self.artifacts = self.root / "artifacts" / name
         self.reports = self.root / "reports" / name
+        self._fingerprint = cache(fingerprint)  # a study has many runs, but few losses
 
     def output(self, path: Path) -> Path:
         """Where to write what the pipeline keeps at `path`."""
@@ -108,7 +109,7 @@ class Study:
         notebook = self.root / "notebooks/train.ipynb"
         parts = [
             self.data_code,
-            fingerprint(notebook, "aphash.run", f"aphash.losses.{recipe.loss}"),
+            self._fingerprint(notebook, "aphash.run", f"aphash.losses.{recipe.loss}"),
         ]
         if (weights := self._weights_file(run)) is not None:
             parts.append(hashlib.sha256(weights.read_bytes()).hexdigest()[:16])

@@ -11,7 +11,8 @@ BOX = (0.74, 0.6)  # on a unit grid
 
 def _draw(title: str, nodes: dict[str, Node], arrows: list[str]) -> Picture:
     """An arrow is written "from to", or "from to label"."""
-    width, height = (max(node[axis] for node in nodes.values()) + 1 for axis in (0, 1))
+    xs, ys, *_ = zip(*nodes.values(), strict=True)
+    width, height = max(xs) + 1, max(ys) + 1
     figure, axes = canvas(1.75 * width, 1.1 * height + 0.4)
     axes.set(xlim=(-0.5, width - 0.5), ylim=(-0.5, height - 0.5), title=title)
     axes.axis("off")

@@ -1,0 +1,76 @@
+"""The files of the repository agree with each other."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from aphash import InputError
+from aphash.errors import validating
+from aphash.pipeline.fingerprint import reachable
+from aphash.pipeline.params import Params, read_yaml
+from aphash.pipeline.study import Study
+
+ROOT = Path(__file__).parents[1]
+STUDIES = ["demo", *sorted(path.parent.name for path in ROOT.glob("studies/*/params.yaml"))]
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_each_study_has_the_same_stages_and_valid_distinct_runs(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    study = Study(name)
+    assert (study.home / "dvc.yaml").read_bytes() == Path("dvc.yaml").read_bytes(), (
+        "run `make sync`"
+    )
+    recipes = {study.params.recipe(run).model_dump_json() for run in study.params.runs}
+    assert len(recipes) == len(study.params.runs)
+    assert study.data.side >= 64
+
+
+def test_conda_and_pip_install_the_same():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pip = {f"python{project['requires-python']}", *project["dependencies"]}
+    pip = pip.union(*project["optional-dependencies"].values())
+    conda = read_yaml(ROOT / "environment.yml")["dependencies"]
+    assert {name.replace("pytorch", "torch").replace("-base", "") for name in conda} == pip
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_notebook_sources_hold_no_outputs(path):
+    assert not any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"])
+
+
+def test_training_depends_on_the_model_but_not_on_scores_or_other_losses():
+    modules = reachable("aphash.run", "aphash.losses.dch").keys()
+    assert {"aphash.model.regions", "aphash.losses._pairs", "aphash.settings"} <= modules
+    others = (
+        "aphash.metrics",
+        "aphash.hamming",
+        "aphash.report",
+        "aphash.pipeline",
+        "aphash.losses.csq",
+    )
+    assert not [name for name in modules if name.startswith(others)]
+
+
+@pytest.mark.parametrize(
+    ("section", "change", "message"),
+    [
+        ("train", {"epoch": 3}, "train.epoch: unknown setting"),
+        ("train", {"lr": "fast"}, "train.lr: .*number"),
+        ("network", {"zoom": True}, "need spatial_attention"),
+        ("runs", {"a; b": {"method": "dch", "bits": 8}}, "runs.a; b"),
+        ("runs", {"x": {"method": "dhc", "bits": 8}}, "no method 'dhc'"),
+    ],
+)
+def test_wrong_settings_are_named(section, change, message):
+    params = read_yaml(ROOT / "params.yaml")
+    params[section] |= change
+    with pytest.raises(InputError, match=message), validating("params.yaml"):
+        Params(**params).recipe("dch-32-s0")
+
+
+def test_exponents_are_numbers(tmp_path):
+    (tmp_path / "a.yaml").write_text("lr: 1e-5")
+    assert read_yaml(tmp_path / "a.yaml") == {"lr": 0.00001}
