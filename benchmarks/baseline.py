@@ -25,7 +25,7 @@ from aphash.train import rate_at
 from benchmarks.reference import LiteralNetwork
 
 DEVICE = choose_device()
-WORKERS = 1 if DEVICE.type == "cpu" else 8  # on a CPU, more would take cores from the network
+WORKERS = 0 if DEVICE.type == "cpu" else 8  # on a CPU they would take cores from the network
 
 
 class Jpegs(Dataset):

@@ -1,4 +1,4 @@
-"""The network and the score written the literal way, as the field's public code does.
+"""The network written the literal way, as the field's public code does.
 
 The benchmarks time the library against this, and the tests check that both give the same numbers.
 """
@@ -130,16 +130,3 @@ class LiteralNetwork(nn.Module):
                 gate = gate + channel
             features.append((f * gate).mean((2, 3)))
         return features, gates
-
-
-def argsort_map(
-    *, query: NDArray, database: NDArray, query_labels: NDArray, database_labels: NDArray
-) -> float:
-    """Conventional mAP on ±1 float32 codes, a sort per query; ties fall as they may."""
-    precisions = []
-    for code, label in zip(query, query_labels, strict=True):
-        distances = (database.shape[1] - database @ code) / 2
-        ranks = np.flatnonzero((database_labels == label)[np.argsort(distances)]) + 1
-        if len(ranks):
-            precisions.append(np.mean(np.arange(1, len(ranks) + 1) / ranks))
-    return float(np.mean(precisions))

@@ -8,7 +8,19 @@ from numpy.typing import NDArray
 from aphash import Ranking
 from aphash.pipeline.study import Study
 from benchmarks.measure import alone, show, timed, warm_seconds
-from benchmarks.reference import argsort_map
+
+
+def argsort_map(
+    *, query: NDArray, database: NDArray, query_labels: NDArray, database_labels: NDArray
+) -> float:
+    """Conventional mAP on ±1 float32 codes, a sort per query; ties fall as they may."""
+    precisions = []
+    for code, label in zip(query, query_labels, strict=True):
+        distances = (database.shape[1] - database @ code) / 2
+        ranks = np.flatnonzero((database_labels == label)[np.argsort(distances)]) + 1
+        if len(ranks):
+            precisions.append(np.mean(np.arange(1, len(ranks) + 1) / ranks))
+    return float(np.mean(precisions))
 
 
 def _codes(queries: int, items: int, bits: int, noise: float, kind: type) -> dict[str, NDArray]:

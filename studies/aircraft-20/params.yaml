@@ -1,0 +1,112 @@
+# 20 variants of FGVC-Aircraft, at a size that two CPU cores can train. docs/settings.md lists
+# every key. The settings were chosen on validation images, in the study aircraft-20-tuning.
+study: aircraft-20
+root: ../..
+params_file: studies/aircraft-20/params.yaml
+root_only: []
+
+data:
+  source: aircraft-20
+  classes: aircraft-20.txt
+  side: 224
+
+network:
+  backbone: resnet18
+  weights: tv_in1k
+
+train:
+  epochs: 12
+  batch_size: 32
+  lr: 0.0006
+  backbone_lr_factor: 0.4
+  schedule: triangle
+  smallest_crop: 0.8
+  frozen: layer1
+  first_side: 128
+
+evaluation:
+  score_on: test
+
+methods:
+  aphash:
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    options:
+      epsilon: 0.1
+      margin_per_bit: 2.0
+  dch:
+    options:
+      gamma_per_bit: 0.3125
+  orthohash:
+    network:
+      normalise_outputs: true
+    options:
+      margin: 0.2
+  dsh:
+    options:
+      balanced: true
+  dpsh:
+    options:
+      balanced: true
+  hashnet:
+    options:
+      largest_logit: 10.0
+  csq:
+    options:
+      quantisation: 0.0001
+
+variants:
+  backbone:
+    network:
+      pyramid: false
+      spatial_attention: false
+      channel_attention: false
+      dropblock: false
+      zoom: false
+  feature-pyramid:
+    network:
+      spatial_attention: false
+      channel_attention: false
+      dropblock: false
+      zoom: false
+  both-pyramids:
+    network:
+      dropblock: false
+      zoom: false
+  dropblock-only:
+    network:
+      zoom: false
+  zoom-only:
+    network:
+      dropblock: false
+  classification-only:
+    options:
+      quantisation: false
+  quantisation-only:
+    options:
+      classification: false
+  sign:
+    options:
+      activation: sign
+  refine-image:
+    network:
+      refine: image
+
+runs:
+  aphash-32-s0:
+    method: aphash
+    bits: 32
+  dch-32-s0:
+    method: dch
+    bits: 32
+
+report:
+  title: aircraft-20
+  note: >-
+    20 of the 100 variants of FGVC-Aircraft (Maji et al., 2013), from recompressed copies of its
+    images. This is an easier task than the full set, so these scores cannot be compared with
+    published ones.
