@@ -49,6 +49,11 @@ def test_class_folders_pass_over_system_files(root):
     ]
 
 
+def test_folders_left_by_an_archive_are_entered(root):
+    write_photo(root / "set/set/train/a/1.jpg"), write_photo(root / "set/set/test/a/2.jpg")
+    assert summary(root) == [("train", "a", "1.jpg"), ("test", "a", "2.jpg")]
+
+
 def test_a_seed_splits_each_class(root):
     for name in [f"{label}/{n}.jpg" for label in ("bus", "train") for n in range(10)] + [
         "one/0.jpg"
@@ -70,6 +75,7 @@ def test_a_seed_splits_each_class(root):
         (["a/1.jpg", "a/2.jpg"], "at least two classes"),
         (["train/a/1.jpg", "train/b/1.jpg", "test/1.jpg"], "test: its images have no labels"),
         (["test/a/1.jpg"], "no train/"),
+        (["Training/a/1.jpg", "Validation/a/1.jpg"], "Training/, but no train/"),
     ],
 )
 def test_unusable_folders_name_the_cause(root, files, message):
@@ -181,13 +187,16 @@ def test_cars_with_csv_lists(root, names, rows):
         write_photo(root / f"cars_{split}" / name)
         write_text(root / f"anno_{split}.csv", rows.format(1))
     assert summary(root) == CARS
+    write_text(root / "anno_test.csv", "1.jpg;1;1;1.484;9;1")
+    with pytest.raises(InputError, match=r"anno_test\.csv: the row 1\.jpg"):
+        summary(root)
     write_text(root / "anno_test.csv", rows.format(7))
     with pytest.raises(InputError, match="lists do not match the files"):
         summary(root)
 
 
 def test_renumbered_cars_are_refused(root):
-    write_text(root / "names.csv", "A\nB")
+    write_text(root / "names.csv", "A")
     for split in ("train", "test"):
         write_text(root / f"anno_{split}.csv", "".join(f"{n}.jpg,1,1,90,90,1\n" for n in range(9)))
         for n in range(9):

@@ -1,6 +1,8 @@
 """Reader for copies of Stanford Cars, with the original .mat lists or CSV ones."""
 
+import re
 from collections.abc import Callable
+from itertools import permutations
 from pathlib import Path
 
 from scipy.io import loadmat
@@ -11,9 +13,10 @@ from aphash.data.photo import Photo, Split
 from aphash.data.tables import read_rows
 from aphash.errors import InputError
 
-Row = tuple[str, list[float], int]  # file name, corners, class number from 1
+Row = tuple[str, list[int], int]  # file name, corners, class number from 1
 Finder = Callable[[str], Path | None]
 CORNERS = ("bbox_x1", "bbox_y1", "bbox_x2", "bbox_y2")
+WHOLE_NUMBER = re.compile(r"(\d+)(\.0)?")
 SAMPLE = 100
 
 
@@ -25,16 +28,33 @@ def _mat_rows(path: Path) -> list[Row]:
 
 
 def _csv_rows(path: Path) -> list[Row]:
-    rows = [row for row in read_rows(path) if row[0].lower().endswith(".jpg")]
-    if any(len(row) < 6 or not row[5] for row in rows) or not rows:
-        raise InputError(f"{path}: images have no labels; a row is file, four corners, class")
-    return [(row[0], [float(cell) for cell in row[1:5]], int(float(row[5]))) for row in rows]
+    rows = []
+    for row in read_rows(path):
+        if not any(cell.lower().endswith(".jpg") for cell in row):
+            continue  # a title or a header
+        numbers = [int(whole[1]) for cell in row[1:6] if (whole := WHOLE_NUMBER.fullmatch(cell))]
+        if len(numbers) < 5:
+            raise InputError(
+                f"{path}: the row {', '.join(row)} has no label or no box;"
+                " expected a file, then four corners and a class as whole numbers"
+            )
+        rows.append((row[0], numbers[:4], numbers[4]))
+    if not rows:
+        raise InputError(f"{path} lists no images")
+    return rows
 
 
 def _csv_names(path: Path) -> dict[int, str]:
+    """Rows of a number and a name, or else bare names in the order of their numbers."""
     rows = read_rows(path)
-    numbered = {int(row[0]): row[1] for row in rows if row[0].isdigit()}
-    return numbered or {number: row[0] for number, row in enumerate(rows, 1)}
+    numbered = {
+        int(whole[1]): name
+        for row in rows
+        for number, name in permutations(row[:2], 2)
+        if (whole := WHOLE_NUMBER.fullmatch(number))
+    }
+    names = numbered or {number: row[0] for number, row in enumerate(rows, 1)}
+    return {number: " ".join(name.split()) for number, name in names.items()}
 
 
 def read_cars(root: Path, find: Finder) -> list[Photo]:
@@ -57,6 +77,10 @@ def read_cars(root: Path, find: Finder) -> list[Photo]:
         unlabelled = ", so its test images have no labels (the devkit's own test list has none)"
         lists = {"train": _mat_rows(need("cars_train_annos.mat"))}
         lists["test"] = _mat_rows(need("cars_test_annos_withlabels.mat", unlabelled))
+
+    used = {number for rows in lists.values() for *_, number in rows}
+    if used != names.keys():
+        raise InputError(f"{root}: the lists use {len(used)} classes, but {len(names)} are named")
 
     photos = []
     for split, rows in lists.items():

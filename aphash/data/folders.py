@@ -14,6 +14,7 @@ from aphash.data.photo import Photo, Split
 from aphash.errors import InputError
 
 log = logging.getLogger(__name__)
+SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
@@ -76,17 +77,28 @@ def split_by_seed(photos: list[Photo], *, test_share: float, seed: int) -> list[
     return [replace(photo, split="test") if photo in held_out else photo for photo in photos]
 
 
+def _subfolders(folder: Path) -> list[Path]:
+    return [Path(entry) for entry in visible(folder) if entry.is_dir()]
+
+
 def read_folders(root: Path, *, test_share: float, seed: int) -> list[Photo]:
-    folders = {entry.name.lower(): Path(entry) for entry in visible(root) if entry.is_dir()}
+    folders = _subfolders(root)
     # A class may be called "train"; only a split holds folders in its turn.
-    if "train" not in folders or not any(entry.is_dir() for entry in visible(folders["train"])):
-        if "test" in folders and any(entry.is_dir() for entry in visible(folders["test"])):
-            raise InputError(f"{root}: it has test/, but no train/ with class folders")
+    splits = {f.name.lower(): f for f in folders if f.name.lower() in SPLITS and _subfolders(f)}
+    if "train" not in splits:
+        if splits:
+            found = next(iter(splits.values())).name
+            raise InputError(f"{root}: it has {found}/, but no train/ with class folders")
+        if len(folders) == 1 and _subfolders(folders[0]):  # the folder of an unpacked archive
+            return read_folders(folders[0], test_share=test_share, seed=seed)
         return split_by_seed(_read_classes(root, "train"), test_share=test_share, seed=seed)
 
-    for name in sorted(folders.keys() - {"train", "test"}):
-        log.warning("%s: left out, as only train/ and test/ are read", folders[name])
-    training = _read_classes(folders["train"], "train")
-    if "test" in folders:
-        return training + _read_classes(folders["test"], "test")
-    return split_by_seed(training, test_share=test_share, seed=seed)
+    training, testing = _read_classes(splits["train"], "train"), []
+    for folder in folders:
+        if folder.name.lower() == "test":
+            testing = _read_classes(folder, "test")
+        elif folder != splits["train"]:
+            log.warning("%s: left out, as only train/ and test/ are read", folder)
+    return (
+        training + testing if testing else split_by_seed(training, test_share=test_share, seed=seed)
+    )

@@ -82,7 +82,10 @@ class Study:
 
         section = dict(self.params.data)
         if isinstance(section.get("classes"), str):
-            section["classes"] = read_lines(self.root / "data" / section["classes"])
+            path = self.root / "data" / section["classes"]
+            section["classes"] = read_lines(path)
+            if not section["classes"]:
+                raise InputError(f"{path} names no classes")
         with validating(f"{self.params.params_file}, data"):
             return Data(**section)
 
