@@ -6,6 +6,7 @@ from safetensors.torch import save_file
 from torch.nn.functional import interpolate
 
 from aphash import InputError
+from aphash.losses import Batch, Task, create_loss, loss_names
 from aphash.model.backbone import Backbone
 from aphash.model.network import HashNetwork
 from aphash.model.regions import Regions, area, choose_dropped, find_regions, keep_mask, select_rois
@@ -125,3 +126,15 @@ def test_local_weights_give_timms_features_frozen_or_not(tmp_path, suffix, save)
         torch.testing.assert_close(features, expected, atol=1e-4, rtol=1e-4)
     with pytest.raises(InputError, match="cannot load the resnet34 weights"):
         Backbone("resnet34", path)
+
+
+@pytest.mark.parametrize("name", loss_names())
+def test_a_step_never_reads_a_value_back_from_the_device(name):
+    """Meta tensors hold no values, so whatever would make the host wait for a GPU raises here."""
+    with torch.device("meta"):
+        network = HashNetwork(network_settings(**PAPER), 8)
+        images = crop_and_resize(torch.rand(4, 3, 64, 64), torch.rand(4, 4), 64)
+        u = network.head(network.look(images, torch.rand(4, 2)).features)
+        batch = Batch(torch.arange(4), torch.arange(4), 0.5)
+    create_loss(name, Task(8, 4, 4), {}).to("meta")(u, batch).backward()
+    assert all(parameter.grad is not None for parameter in network.parameters())

@@ -40,7 +40,11 @@ methods:
       margin_per_bit: 2.0
   dch:
     options:
-      gamma_per_bit: 0.3125
+      gamma_per_bit: 0.5
+      quantisation: 0.01
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
   orthohash:
     network:
       normalise_outputs: true
@@ -95,6 +99,9 @@ variants:
   refine-image:
     network:
       refine: image
+  long:
+    train:
+      epochs: 24
 
 runs:
   aphash-32-s0:
@@ -103,6 +110,20 @@ runs:
   dch-32-s0:
     method: dch
     bits: 32
+  long-32-s0:
+    method: aphash
+    variant: long
+    bits: 32
+  aphash-64-held-out:
+    method: aphash
+    bits: 64
+    evaluation:
+      protocol: held-out-database
+  aphash-64-unseen:
+    method: aphash
+    bits: 64
+    evaluation:
+      protocol: unseen-classes
 
 report:
   title: aircraft-20

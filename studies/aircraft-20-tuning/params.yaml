@@ -1,0 +1,169 @@
+# Validation trials for aircraft-20. Each method here is one trial.
+study: aircraft-20-tuning
+root: ../..
+params_file: studies/aircraft-20-tuning/params.yaml
+root_only: []
+data:
+  source: aircraft-20
+  classes: aircraft-20.txt
+  side: 224
+network:
+  backbone: resnet18
+  weights: tv_in1k
+train:
+  epochs: 12
+  batch_size: 32
+  lr: 0.0006
+  backbone_lr_factor: 0.4
+  schedule: triangle
+  smallest_crop: 0.8
+  frozen: layer1
+  first_side: 128
+evaluation:
+  score_on: validation
+methods:
+  aphash-1:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      lr: 0.002
+      backbone_lr_factor: 0.2
+  aphash-2:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      batch_size: 16
+      lr: 0.0015
+      backbone_lr_factor: 0.2
+  aphash-3:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      lr: 0.005
+      backbone_lr_factor: 0.16
+      smallest_crop: 0.9
+  aphash-4:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+  aphash-5:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      epochs: 24
+  aphash-6:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      frozen: layer2
+  aphash-7:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      smallest_crop: 0.9
+      first_side: 96
+  dch-1:
+    loss: dch
+    train:
+      lr: 0.002
+      backbone_lr_factor: 0.2
+  dch-2:
+    loss: dch
+    options:
+      gamma_per_bit: 0.1
+    train:
+      lr: 0.005
+      backbone_lr_factor: 0.16
+      smallest_crop: 0.9
+  dch-3:
+    loss: dch
+    options:
+      gamma_per_bit: 0.1
+  dch-4:
+    loss: dch
+    options:
+      gamma_per_bit: 0.625
+  dch-5:
+    loss: dch
+    options:
+      gamma_per_bit: 0.5
+      quantisation: 0.01
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
+variants: {}
+runs:
+  aphash-1:
+    method: aphash-1
+    bits: 32
+  aphash-2:
+    method: aphash-2
+    bits: 32
+  aphash-3:
+    method: aphash-3
+    bits: 32
+  aphash-4:
+    method: aphash-4
+    bits: 32
+  aphash-5:
+    method: aphash-5
+    bits: 32
+  aphash-6:
+    method: aphash-6
+    bits: 32
+  aphash-7:
+    method: aphash-7
+    bits: 32
+  dch-1:
+    method: dch-1
+    bits: 32
+  dch-2:
+    method: dch-2
+    bits: 32
+  dch-3:
+    method: dch-3
+    bits: 32
+  dch-4:
+    method: dch-4
+    bits: 32
+  dch-5:
+    method: dch-5
+    bits: 32
+report:
+  title: aircraft-20, validation trials
+  note: The trials behind the settings of aircraft-20. Every fifth training image is a query, and no
+    test image is used. This study's params.yaml has each trial's settings.
