@@ -21,7 +21,7 @@ setup: .venv/installed
 
 .venv/installed: pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --editable ".[pipeline,dev]"
+	.venv/bin/python -m pip install --quiet --editable ".[pipeline,serve,dev]"
 	test -e .git || git init --quiet
 	git config merge.dvc-lock.driver "python -m aphash.pipeline merge-locks %O %A %B"
 	touch $@

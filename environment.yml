@@ -5,7 +5,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - click>=8.1
   - dvc>=3.60
+  - fastapi>=0.115
+  - filelock>=3.13
   - ipykernel>=6.29
   - jupyterlab>=4
   - matplotlib-base>=3.9
@@ -30,3 +33,9 @@ dependencies:
   - pytorch>=2.6
   - torchvision>=0.21
   - tqdm>=4.66
+  - uvicorn>=0.30
+  - pip
+  - pip: # conda-forge's faiss does not import beside its pytorch
+      - faiss-cpu>=1.9
+      - playwright>=1.45
+      - --editable .

@@ -56,6 +56,10 @@ methods:
   csq:
     options:
       quantisation: 0.0001
+  best-fast:
+    preset: fast
+  best-accurate:
+    preset: accurate
 
 variants:
   backbone:

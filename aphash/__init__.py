@@ -4,8 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from aphash.app.checking import check as check
+    from aphash.app.evaluating import evaluate as evaluate
+    from aphash.app.fitting import fit as fit
+    from aphash.app.indexing import build_index as build_index
+    from aphash.app.searching import PhotoIndex as PhotoIndex
     from aphash.data.images import load_image as load_image
     from aphash.errors import InputError as InputError
+    from aphash.hamming_index import HammingIndex as HammingIndex
     from aphash.metrics import Ranking as Ranking
     from aphash.metrics import mean_average_precision as mean_average_precision
 
@@ -15,6 +21,12 @@ _HOMES = {
     "Ranking": "aphash.metrics",
     "load_image": "aphash.data.images",
     "mean_average_precision": "aphash.metrics",
+    "check": "aphash.app.checking",
+    "evaluate": "aphash.app.evaluating",
+    "fit": "aphash.app.fitting",
+    "build_index": "aphash.app.indexing",
+    "PhotoIndex": "aphash.app.searching",
+    "HammingIndex": "aphash.hamming_index",
 }
 __all__ = list(_HOMES)
 

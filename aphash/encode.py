@@ -14,7 +14,7 @@ from aphash.batches import read_batches
 from aphash.data.splits import Rows
 from aphash.errors import InputError
 from aphash.model.backbone import fold_batch_norms
-from aphash.model.network import HashNetwork
+from aphash.model.network import HashNetwork, Look
 
 # A CPU is fastest while a batch's activations stay in its cache.
 PIXELS_PER_BATCH = {"cpu": 16 * 224**2, "mps": 64 * 224**2, "cuda": 256 * 224**2}
@@ -37,15 +37,22 @@ class Encoder:
             if isinstance(layer, nn.Conv2d):
                 layer.to(dtype)  # once, where autocast would convert at every batch
 
+    def batch_size(self, side: int) -> int:
+        return max(1, PIXELS_PER_BATCH[self.device.type] // side**2)
+
+    def look(self, images: Tensor) -> tuple[Tensor, Look]:
+        """(n, 3, side, side), from 0 to 255, on the encoder's device -> u, and what led to it."""
+        with hardware.autocast(self.device, self.dtype):
+            look = self.network.look(images)
+        return self.network.hash(look.features), look
+
     @torch.inference_mode()
     def encode_batches(self, batches: Iterable[Tensor]) -> Encoded:
-        """Each batch is (n, 3, side, side), from 0 to 255, on the encoder's device."""
         outputs, windows = [], []
         whole = torch.tensor([0.0, 0.0, 1.0, 1.0], device=self.device)
         for images in batches:
-            with hardware.autocast(self.device, self.dtype):
-                look = self.network.look(images)
-            outputs.append(self.network.hash(look.features))
+            output, look = self.look(images)
+            outputs.append(output)
             windows.append(look.regions.window if look.regions else whole.expand(len(images), 4))
         u = torch.cat(outputs).cpu().numpy()
         if not np.isfinite(u).all():
@@ -54,6 +61,6 @@ class Encoder:
 
     def encode(self, pixels: NDArray[np.uint8], rows: Rows) -> Encoded:
         """`pixels` is (images, side, side, 3)."""
-        size = max(1, PIXELS_PER_BATCH[self.device.type] // pixels.shape[1] ** 2)
+        size = self.batch_size(pixels.shape[1])
         batches = [rows[start : start + size] for start in range(0, len(rows), size)]
         return self.encode_batches(read_batches(pixels, batches, self.device))

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Something that the user can mend: a file, a setting or an argument."""
 
 
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
 @contextmanager
 def validating(where: str) -> Iterator[None]:
     """Turn pydantic's report into one line that names each offending key."""

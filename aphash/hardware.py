@@ -60,3 +60,9 @@ def describe(device: torch.device) -> str:
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     name = next(names, platform.machine())
     return f"{name}, MPS" if device.type == "mps" else f"{name}, {torch.get_num_threads()} threads"
+
+
+def facts(device: torch.device, dtype: torch.dtype) -> dict[str, str]:
+    """For a run's record."""
+    precision = str(dtype).removeprefix("torch.")
+    return {"hardware": describe(device), "precision": precision, "torch": torch.__version__}

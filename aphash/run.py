@@ -8,25 +8,20 @@ import sys
 import time
 from typing import Any
 
-import numpy as np
-import torch
-
 from aphash import distributed, hardware
 from aphash.codes import Codes
 from aphash.data.prepared import Prepared
 from aphash.data.splits import assign_roles
 from aphash.encode import Encoder
 from aphash.errors import InputError
-from aphash.files import replacing
-from aphash.model.storage import Model, save_model
+from aphash.model.storage import Model
+from aphash.outputs import save_outputs
 from aphash.recovery import Recovery
-from aphash.settings import Job
+from aphash.settings import Job, Recipe
 from aphash.train import Trainer
 
-RECORD_VERSION = 1
 
-
-def execute(job: Job) -> dict[str, Any]:
+def execute(job: Job[Recipe]) -> dict[str, Any]:
     """Carry out the job, in this process or under torchrun, and return its record."""
     if options := job.recipe.train.torchrun:
         _launch(job, shlex.split(options))
@@ -36,7 +31,7 @@ def execute(job: Job) -> dict[str, Any]:
     return json.loads(job.record.read_bytes()) if job.record.exists() else {}
 
 
-def _launch(job: Job, options: list[str]) -> None:
+def _launch(job: Job[Recipe], options: list[str]) -> None:
     torchrun = [sys.executable, "-m", "torch.distributed.run", *options]
     command = [*torchrun, "-m", "aphash.run", job.model_dump_json()]
     # Through a pipe, because a notebook's stderr is not the process's own.
@@ -48,7 +43,7 @@ def _launch(job: Job, options: list[str]) -> None:
         raise InputError(f"torchrun failed with status {workers.returncode}; its report is above")
 
 
-def _train_and_encode(job: Job) -> None:
+def _train_and_encode(job: Job[Recipe]) -> None:
     recipe, data = job.recipe, Prepared(job.dataset)
     roles = assign_roles(data.labels, data.is_test, recipe.evaluation)
     recovery = Recovery(job.recovery, recipe.model_dump_json(), data.fingerprint, job.code)
@@ -60,38 +55,20 @@ def _train_and_encode(job: Job) -> None:
     started = time.perf_counter()
     encoder = Encoder(network, trainer.device, trainer.dtype)
     query, database = (encoder.encode(data.pixels, rows) for rows in (roles.query, roles.database))
-    record = {
-        "format_version": RECORD_VERSION,
-        "recipe": recipe.model_dump(),
+    facts = {
         "side": data.side,
-        "data": data.fingerprint,
-        "code": job.code,
-        "commit": job.commit,
-        "hardware": hardware.describe(trainer.device),
+        **hardware.facts(trainer.device, trainer.dtype),
         "processes": distributed.size(),
-        "precision": str(trainer.dtype).removeprefix("torch."),
-        "torch": torch.__version__,
         "train_seconds": sum(epoch["seconds"] for epoch in trainer.history),
         "encode_seconds": time.perf_counter() - started,
         "epochs": trainer.history,
     }
-    save_model(Model(network, recipe, data.side, data.classes), job.model)
-    Codes(
-        query=query.codes,
-        database=database.codes,
-        query_labels=data.labels[roles.query],
-        database_labels=data.labels[roles.database],
-        classes=np.array(data.classes),
-        query_rows=roles.query,
-        database_rows=roles.database,
-        query_windows=query.windows,
-    ).save(job.codes)
-    with replacing(job.record) as temporary:
-        temporary.write_bytes(json.dumps(record, indent=1).encode() + b"\n")
+    codes = Codes.of(data, roles, query=query.codes, database=database.codes, windows=query.windows)
+    save_outputs(job, data, Model(network, recipe, data.side, data.classes).stored(), codes, facts)
     recovery.discard()
 
 
 if __name__ == "__main__":  # one of torchrun's workers
-    own_job = Job.model_validate_json(sys.argv[1])
+    own_job = Job[Recipe].model_validate_json(sys.argv[1])
     with distributed.joined(hardware.choose_device(own_job.recipe.train.device)):
         _train_and_encode(own_job)

@@ -1,7 +1,7 @@
 """Typed settings of one run. The defaults are the paper's, where it gives a value."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, model_validator
 
@@ -77,11 +77,14 @@ class Recipe(Settings):
     evaluation: Evaluation = Evaluation()
 
 
-class Job(Settings):
+AnyRecipe = TypeVar("AnyRecipe", bound=Settings)
+
+
+class Job(Settings, Generic[AnyRecipe]):
     """A recipe, with where it reads and writes."""
 
     name: str
-    recipe: Recipe
+    recipe: AnyRecipe
     code: str = ""  # a fingerprint of the code that trains
     commit: str = ""
     dataset: Path

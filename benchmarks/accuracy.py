@@ -12,7 +12,7 @@ from aphash.data.prepared import Prepared
 from aphash.data.splits import Roles, assign_roles
 from aphash.encode import Encoder
 from aphash.model.network import HashNetwork
-from aphash.model.storage import Model, load_model, save_model
+from aphash.model.storage import Model, load_model
 from aphash.pipeline.study import Study
 from aphash.settings import Evaluation, Recipe
 from aphash.train import Trainer
@@ -53,7 +53,7 @@ def _train_baseline(name: str, recipe: Recipe, work: Path) -> float:
     steps = recipe.train.epochs * (len(images) // recipe.train.batch_size)
     losses = tqdm(baseline.train(network, recipe, images), "baseline", steps, mininterval=5)
     seconds, _ = timed(lambda: float(list(losses)[-1]))
-    save_model(Model(network, recipe, data.side, data.classes), work / "baseline")
+    Model(network, recipe, data.side, data.classes).stored().save(work / "baseline", "model")
     return seconds
 
 
@@ -67,7 +67,7 @@ def _train_ours(name: str, recipe: Recipe, work: Path) -> float:
         return Model(network, recipe, data.side, data.classes)
 
     seconds, model = timed(train)
-    save_model(model, work / "ours")
+    model.stored().save(work / "ours", "model")
     return seconds
 
 

@@ -71,7 +71,8 @@ def _grow_tenfold(clone: Path) -> None:
     params, reports = YAML().load(clone / "params.yaml"), clone / "reports/demo"
     for name, run in list(params["runs"].items()):
         codes = Codes.load(reports / f"codes/{name}.npz")
-        longer = {k: np.repeat(v, 10, axis=0) for k, v in vars(codes).items() if k != "classes"}
+        arrays = {k: v for k, v in vars(codes).items() if k != "classes" and v is not None}
+        longer = {name: np.repeat(array, 10, axis=0) for name, array in arrays.items()}
         for seed in range(1, 10):
             params["runs"][f"{name}-{seed}"] = {**run, "seed": seed}
             replace(codes, **longer).save(reports / f"codes/{name}-{seed}.npz")

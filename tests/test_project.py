@@ -32,7 +32,8 @@ def test_conda_and_pip_install_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     pip = {f"python{project['requires-python']}", *project["dependencies"]}
     pip = pip.union(*project["optional-dependencies"].values())
-    conda = read_yaml(ROOT / "environment.yml")["dependencies"]
+    *conda, from_pypi = read_yaml(ROOT / "environment.yml")["dependencies"]
+    conda = {*conda, *from_pypi["pip"]} - {"pip", "--editable ."}
     assert {name.replace("pytorch", "torch").replace("-base", "") for name in conda} == pip
 
 

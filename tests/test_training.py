@@ -33,7 +33,9 @@ def trainer(recipe, dataset):
 
 
 def kill_after_an_epoch(job):
-    script = "import sys, aphash.run as r; r.execute(r.Job.model_validate_json(sys.argv[1]))"
+    script = (
+        "import sys, aphash.run as r; r.execute(r.Job[r.Recipe].model_validate_json(sys.argv[1]))"
+    )
     process = psutil.Popen([sys.executable, "-c", script, job.model_dump_json()])
     while not list(job.recovery.glob("v*.pt")):
         assert process.poll() is None

@@ -8,7 +8,7 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from aphash.errors import InputError
+from aphash.errors import InputError, first_line
 
 PIXEL_LIMIT = 250_000_000  # phones make up to 200 megapixels
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF", "PPM", "JPEG2000")
@@ -36,18 +36,24 @@ def load_image(path: str | os.PathLike[str] | IO[bytes], *, at_least: int = 0) -
                 raise Image.DecompressionBombError
             if at_least:
                 image.draft(None, (at_least, at_least))
-            ImageOps.exif_transpose(image, in_place=True)
-            return _to_rgb(image)
+            return upright_rgb(image)
     except Image.DecompressionBombError:
         raise InputError(f"{name}: over the limit of {PIXEL_LIMIT // 10**6} megapixels") from None
     except UnidentifiedImageError:
         raise InputError(f"{name}: not an image in a known format") from None
     except Exception as error:  # decoders raise almost any type on damaged data
-        cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
+        cause = getattr(error, "strerror", None) or first_line(error)
         raise InputError(f"{name}: {cause}") from error
 
 
-def _to_rgb(image: Image.Image) -> Image.Image:
+def square(image: Image.Image, side: int) -> Image.Image:
+    """Squashed, as the paper's network receives it."""
+    return image.resize((side, side), Image.Resampling.BILINEAR)
+
+
+def upright_rgb(image: Image.Image) -> Image.Image:
+    """Turns `image` itself, to spare a copy of a large photograph."""
+    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I") or image.mode == "F":
         image = _to_eight_bits(image)
     if image.has_transparency_data:

@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from aphash.data.cars import read_cars
-from aphash.data.folders import read_folders, visible
+from aphash.data.folders import read_folders, split_by_seed, visible
 from aphash.data.official import read_aircraft, read_cub
 from aphash.data.photo import Photo
+from aphash.data.photo_list import read_photo_list
 from aphash.errors import InputError
 
 # Classes, training images, test images.
@@ -37,6 +38,13 @@ def _find(root: Path, name: str) -> Path | None:
 
 
 def _read(root: Path, *, test_share: float, seed: int) -> tuple[list[Photo], str]:
+    if root.is_file():
+        photos = read_photo_list(root)
+        if unlabelled := [photo.path for photo in photos if not photo.label]:
+            raise InputError(f"{root}: {len(unlabelled)} photos have no label: {unlabelled[0]}")
+        if all(photo.split == "train" for photo in photos):
+            photos = split_by_seed(photos, test_share=test_share, seed=seed)
+        return photos, ""
     find = partial(_find, root)
     try:
         if marker := find("images_variant_trainval.txt"):
@@ -70,15 +78,16 @@ def list_photos(
 
     A folder named like an official set must hold all of it, even as class folders.
     """
-    if not root.is_dir():
-        raise InputError(f"{root} is not a folder")
+    if not root.exists():
+        raise InputError(f"{root}: no such folder or file")
     photos, official = _read(root, test_share=test_share, seed=seed)
     official = official or (root.name if root.name in OFFICIAL_COUNTS else "")
     if official:
         check_counts(root, photos, official)
 
     # A folder name cannot hold "/", so labels read the same from lists and from folders.
-    photos = [replace(photo, label=photo.label.replace("/", "-")) for photo in photos]
+    if official:
+        photos = [replace(photo, label=photo.label.replace("/", "-")) for photo in photos]
     if wanted := {name.replace("/", "-") for name in classes}:
         if unknown := wanted - {photo.label for photo in photos}:
             raise InputError(f"{root} has no class {', '.join(map(repr, sorted(unknown)))}")

@@ -15,3 +15,10 @@ class Photo:
     split: Split
     box: Box | None = None
     banner: int = 0  # rows to cut off the bottom
+
+    def name_in(self, source: Path) -> str:
+        """Its path from the folder that it was listed from, or from a list's own folder."""
+        base = source.parent if source.is_file() else source
+        return (
+            self.path.relative_to(base) if self.path.is_relative_to(base) else self.path
+        ).as_posix()

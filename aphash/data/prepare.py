@@ -2,28 +2,23 @@
 
 import hashlib
 import json
-import logging
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from PIL import Image
 from pydantic import Field
-from tqdm import tqdm
 
-from aphash.data.images import load_image
+from aphash.data.images import load_image, square
 from aphash.data.listing import list_photos
 from aphash.data.photo import Photo
 from aphash.data.prepared import FORMAT_VERSION, MANIFEST, PIXELS, Prepared
+from aphash.data.reading import read_each
 from aphash.errors import InputError
 from aphash.files import replacing
 from aphash.settings import Settings, Side
 
-log = logging.getLogger(__name__)
 BOX_MARGIN = 16  # pixels of context around an official box
-CHUNK = 256  # images decoded ahead of the writer
 
 
 class Data(Settings):
@@ -35,11 +30,11 @@ class Data(Settings):
     split_seed: int = 0
 
 
-def _square(photo: Photo, data: Data) -> Image.Image:
+def load_photo(photo: Photo, *, crop_to_box: bool = False, at_least: int = 0) -> Image.Image:
     # Boxes and banners are in the file's own pixels, so those images are decoded in full.
-    image = load_image(photo.path, at_least=0 if data.crop_to_box or photo.banner else data.side)
+    image = load_image(photo.path, at_least=0 if crop_to_box or photo.banner else at_least)
     left, top, right, bottom = 0.0, 0.0, float(image.width), float(image.height - photo.banner)
-    if data.crop_to_box and photo.box:
+    if crop_to_box and photo.box:
         left, top = (max(0, edge - BOX_MARGIN) for edge in photo.box[:2])
         right, bottom = (
             min(right, photo.box[2] + BOX_MARGIN),
@@ -47,43 +42,36 @@ def _square(photo: Photo, data: Data) -> Image.Image:
         )
     if left >= right or top >= bottom:
         raise InputError(f"{photo.path}: the image is too small for its listed box or its banner")
-    kept = image.crop((left, top, right, bottom))
-    return kept.resize((data.side, data.side), Image.Resampling.BILINEAR)
+    return image.crop((left, top, right, bottom))
 
 
-def _decode(photo: Photo, data: Data) -> tuple[bytes, bytes] | None:
-    """The square's pixels and the file's checksum; None, with a warning, if it is unreadable."""
-    try:
-        return _square(photo, data).tobytes(), hashlib.sha256(photo.path.read_bytes()).digest()
-    except InputError as error:
-        log.warning("unreadable: %s", error)
-        return None
+def _decode(photo: Photo, data: Data) -> tuple[bytes, bytes]:
+    """The square's pixels and the file's checksum."""
+    image = load_photo(photo, crop_to_box=data.crop_to_box, at_least=data.side)
+    return square(image, data.side).tobytes(), hashlib.sha256(photo.path.read_bytes()).digest()
+
+
+def photos_of(root: Path, data: Data) -> tuple[list[Photo], bool]:
+    return list_photos(root, classes=data.classes, test_share=data.test_share, seed=data.split_seed)
 
 
 def prepare(root: Path, data: Data, output: Path) -> Prepared:
-    photos, official = list_photos(
-        root, classes=data.classes, test_share=data.test_share, seed=data.split_seed
-    )
+    photos, official = photos_of(root, data)
+    return prepare_photos(photos, root, data, output, official=official)
+
+
+def prepare_photos(
+    photos: list[Photo], root: Path, data: Data, output: Path, *, official: bool = False
+) -> Prepared:
     if data.crop_to_box and photos[0].box is None:
         raise InputError(f"{root}: crop_to_box needs the official lists, and this copy has none")
 
     kept, checksum = [], hashlib.sha256()
-    with (
-        replacing(output / PIXELS) as temporary,
-        temporary.open("wb") as pixels,
-        ThreadPoolExecutor(os.cpu_count()) as pool,
-        tqdm(total=len(photos), desc="preparing", unit="image", mininterval=1) as progress,
-    ):
-        for start in range(0, len(photos), CHUNK):
-            chunk = photos[start : start + CHUNK]
-            for photo, read in zip(
-                chunk, pool.map(partial(_decode, data=data), chunk), strict=True
-            ):
-                progress.update()
-                if read:
-                    pixels.write(read[0])
-                    checksum.update(read[1] + repr((photo.box, photo.banner)).encode())
-                    kept.append(photo)
+    with replacing(output / PIXELS) as temporary, temporary.open("wb") as file:
+        for photo, (pixels, digest) in read_each(photos, partial(_decode, data=data), "preparing"):
+            file.write(pixels)
+            checksum.update(digest + repr((photo.box, photo.banner)).encode())
+            kept.append(photo)
         _check_enough_remain(root, kept, skipped=len(photos) - len(kept), official=official)
         (output / MANIFEST).unlink(missing_ok=True)  # it must never describe other pixels
 
@@ -95,7 +83,7 @@ def prepare(root: Path, data: Data, output: Path) -> Prepared:
         "checksum": checksum.hexdigest(),
         "crop_to_box": data.crop_to_box,
         "classes": list(classes),
-        "paths": [photo.path.relative_to(root).as_posix() for photo in kept],
+        "paths": [photo.name_in(root) for photo in kept],
         "labels": [classes[photo.label] for photo in kept],
         "is_test": [photo.split == "test" for photo in kept],
     }
@@ -107,7 +95,5 @@ def prepare(root: Path, data: Data, output: Path) -> Prepared:
 def _check_enough_remain(root: Path, kept: list[Photo], *, skipped: int, official: bool) -> None:
     if skipped and official:
         raise InputError(f"{root}: {skipped} images of an official set are unreadable (see above)")
-    if skipped:
-        log.warning("skipped %d unreadable files", skipped)
     if len({photo.label for photo in kept if photo.split == "train"}) < 2:
         raise InputError(f"{root}: training needs readable images of at least two classes")

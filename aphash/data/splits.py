@@ -29,6 +29,18 @@ def _every_nth(rows: Rows, labels: Rows, n: int) -> NDArray[np.bool_]:
     return marked
 
 
+def _is_unseen(labels: Rows) -> NDArray[np.bool_]:
+    return labels % 4 == 3
+
+
+def always_trained(labels: Rows, is_test: NDArray[np.bool_]) -> Rows:
+    """Rows that are trained on under every protocol, on test and on validation alike."""
+    known = np.flatnonzero(~is_test & ~_is_unseen(labels))
+    tuned_on = known[~_every_nth(known, labels, VALIDATION_EVERY)]
+    on_test, on_validation = (rows[~_every_nth(rows, labels, 2)] for rows in (known, tuned_on))
+    return np.intersect1d(on_test, on_validation)
+
+
 def assign_roles(labels: Rows, is_test: NDArray[np.bool_], evaluation: Evaluation) -> Roles:
     known, query = np.flatnonzero(~is_test), np.flatnonzero(is_test)
     if evaluation.score_on == "validation":
@@ -40,7 +52,7 @@ def assign_roles(labels: Rows, is_test: NDArray[np.bool_], evaluation: Evaluatio
         held = _every_nth(known, labels, 2)
         train, database = known[~held], known[held]
     elif evaluation.protocol == "unseen-classes":
-        unseen = labels % 4 == 3
+        unseen = _is_unseen(labels)
         train, database, query = known[~unseen[known]], known[unseen[known]], query[unseen[query]]
 
     if not np.isin(labels[query], labels[database]).any():

@@ -20,12 +20,19 @@ def read_lines(path: Path) -> list[str]:
     return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    """The filled rows, split at commas, semicolons or tabs: whichever divides the most rows."""
+def readings(path: Path) -> list[list[list[str]]]:
+    """The filled rows, split at commas, semicolons and tabs; what divides most rows comes first."""
     text = read_text(path)
-    readings = []
+    found = []
     for delimiter in ",;\t":
         rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         stripped = ([cell.strip() for cell in row] for row in rows)
-        readings.append([row for row in stripped if any(row)])
-    return max(readings, key=lambda rows: sum(len(row) > 1 for row in rows))
+        try:
+            found.append([row for row in stripped if any(row)])
+        except csv.Error as error:
+            raise InputError(f"{path}: {error}; is a quotation mark left open?") from None
+    return sorted(found, key=lambda rows: -sum(len(row) > 1 for row in rows))
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    return readings(path)[0]

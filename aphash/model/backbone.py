@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from aphash.errors import InputError
+from aphash.errors import InputError, first_line
 
 WEIGHT_FILES = (".safetensors", ".pth", ".pt", ".bin")
 
@@ -24,7 +24,7 @@ def create_resnet(name: str, weights: str) -> nn.Module:
         resnet.load_state_dict({k: v for k, v in state.items() if not k.startswith("fc.")})
         return resnet
     except Exception as error:  # the hub, safetensors and torch share no error type
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        cause = first_line(error)
         raise InputError(
             f"cannot load the {name} weights {weights!r} ({cause}). A timm tag is downloaded on"
             " first use, which needs the network; a local file must hold that same ResNet"

@@ -19,14 +19,14 @@ def _weights(start: Tensor, end: Tensor, cells: int, size: int) -> Tensor:
     return weights / weights.sum(2, keepdim=True)
 
 
-def crop_and_resize(maps: Tensor, boxes: Tensor, size: int) -> Tensor:
-    """(n, c, h, w) -> (n, c, size, size). `boxes` is (n, 4); left > right mirrors the crop."""
+def crop_and_resize(maps: Tensor, boxes: Tensor, size: int, wide: int = 0) -> Tensor:
+    """(n, c, h, w) -> (n, c, size, wide or size). `boxes` is (n, 4); left > right mirrors it."""
     n, channels, height, width = maps.shape
     left, top, right, bottom = boxes.unbind(1)
     down = _weights(top, bottom, height, size).to(maps.dtype)
-    across = _weights(left, right, width, size).to(maps.dtype)
+    across = _weights(left, right, width, wide or size).to(maps.dtype)
     # Each product sums over the leading axis of a channels-last map, so the axes swap in between.
     rows = down @ maps.permute(0, 2, 3, 1).flatten(2)  # (n, size, w * c)
     columns = across @ rows.view(n, size, width, channels).transpose(1, 2).flatten(2)
-    resized = columns.view(n, size, size, channels).permute(0, 3, 2, 1)
+    resized = columns.view(n, wide or size, size, channels).permute(0, 3, 2, 1)
     return resized.contiguous(memory_format=torch.channels_last)

@@ -68,7 +68,7 @@ def prepare(study: Study) -> None:
 
 def train(study: Study, run: str) -> None:
     """Stage: train one run and encode the images."""
-    _notebook("train", study, study.artifacts / f"notebooks/train-{run}.ipynb", run=run)
+    _notebook(study.notebook(run), study, study.artifacts / f"notebooks/train-{run}.ipynb", run=run)
 
 
 def report(study: Study) -> None:

@@ -1,11 +1,12 @@
 """A study's params.yaml, checked, and merged into one recipe per run."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 from ruamel.yaml import YAML, YAMLError
 
+from aphash.best.recipe import PRESETS, BestRecipe
 from aphash.data.tables import read_text
 from aphash.errors import InputError, validating
 from aphash.settings import Evaluation, Recipe, Settings
@@ -26,10 +27,13 @@ class Overrides(Settings):
     options: Section = Field(default_factory=dict)
     network: Section = Field(default_factory=dict)
     train: Section = Field(default_factory=dict)
+    features: Section = Field(default_factory=dict)  # this and `coding` need a preset
+    coding: Section = Field(default_factory=dict)
 
 
 class Method(Overrides):
     loss: str = ""  # by default, the method's name
+    preset: Literal["fast", "accurate"] | None = None  # makes the method a form of `best`
 
 
 class Run(Settings):
@@ -70,21 +74,23 @@ class Params(Settings):
                 raise ValueError(f"runs.{name}: there is no variant {run.variant!r}")
         return self
 
-    def recipe(self, name: str) -> Recipe:
+    def recipe(self, name: str) -> Recipe | BestRecipe:
         """The study's settings, overridden by the method's, then by the variant's."""
         if name not in self.runs:
             raise InputError(f"{self.params_file} has no run {name!r}")
         run = self.runs[name]
         method, variant = self.methods[run.method], self.variants.get(run.variant, Overrides())
+        shared: dict[str, Section] = {"network": self.network, "train": self.train}
+        if method.preset:
+            shared = {"features": PRESETS[method.preset].model_dump()}
+        content: dict[str, Any] = {
+            key: merged
+            for key in Overrides.model_fields
+            if (merged := shared.get(key, {}) | getattr(method, key) | getattr(variant, key))
+        }
+        evaluation = self.evaluation.model_dump() | run.evaluation
+        content |= {"bits": run.bits, "seed": run.seed, "evaluation": evaluation}
         with validating(f"{self.params_file}, run {name}"):
-            return Recipe.model_validate(
-                {
-                    "bits": run.bits,
-                    "seed": run.seed,
-                    "loss": method.loss or run.method,
-                    "options": method.options | variant.options,
-                    "network": self.network | method.network | variant.network,
-                    "train": self.train | method.train | variant.train,
-                    "evaluation": self.evaluation.model_dump() | run.evaluation,
-                }
-            )
+            if method.preset:
+                return BestRecipe(**content)
+            return Recipe(**content, loss=method.loss or run.method)

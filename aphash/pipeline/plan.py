@@ -11,7 +11,7 @@ from typing import Any
 from aphash.errors import InputError
 from aphash.losses import Task, create_loss
 from aphash.pipeline.study import Study
-from aphash.settings import Recipe
+from aphash.settings import Recipe, Settings
 
 
 def _write(path: Path, content: dict[str, Any]) -> None:
@@ -26,10 +26,11 @@ def write_plan(study: Study) -> None:
     folder = study.artifacts / "plan"
     _write(folder / "data.json", {"data": study.data.model_dump(), "code": study.data_code})
 
-    seen: list[tuple[str, Recipe]] = []
+    seen: list[tuple[str, Settings]] = []
     for run in study.params.runs:
         recipe = study.params.recipe(run)
-        create_loss(recipe.loss, Task(recipe.bits, classes=2, images=2), recipe.options)
+        if isinstance(recipe, Recipe):
+            create_loss(recipe.loss, Task(recipe.bits, classes=2, images=2), recipe.options)
         if twin := next((other for other, earlier in seen if earlier == recipe), None):
             raise InputError(f"runs {twin} and {run} have the same settings; keep one of them")
         seen.append((run, recipe))

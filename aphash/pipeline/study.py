@@ -6,14 +6,14 @@ import subprocess
 import sys
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from aphash.data.prepared import MANIFEST, Prepared
 from aphash.data.tables import read_lines
 from aphash.errors import InputError, validating
 from aphash.pipeline.fingerprint import fingerprint
 from aphash.pipeline.params import Params, read_yaml
-from aphash.settings import Job
+from aphash.settings import Job, Recipe
 
 if TYPE_CHECKING:
     from aphash.data.prepare import Data
@@ -106,28 +106,42 @@ class Study:
     def data_code(self) -> str:
         return fingerprint(self.root / "notebooks/data.ipynb", "aphash.data.prepare")
 
+    @cached_property
+    def features_code(self) -> str:
+        return fingerprint(
+            self.root / "notebooks/data.ipynb", "aphash.data.prepare", "aphash.best.features"
+        )
+
+    def notebook(self, run: str) -> str:
+        """The name of the notebook that carries the run out."""
+        return "train" if isinstance(self.params.recipe(run), Recipe) else "train-best"
+
     def training_code(self, run: str) -> str:
         """Stands for all that the run depends on besides its recipe and its images."""
         recipe = self.params.recipe(run)
-        notebook = self.root / "notebooks/train.ipynb"
-        parts = [
-            self.data_code,
-            self._fingerprint(notebook, "aphash.run", f"aphash.losses.{recipe.loss}"),
-        ]
+        if isinstance(recipe, Recipe):
+            modules = "aphash.run", f"aphash.losses.{recipe.loss}"
+        else:
+            modules = "aphash.best.run", f"aphash.losses.{recipe.coding.head}"
+        notebook = self.root / "notebooks" / f"{self.notebook(run)}.ipynb"
+        parts = [self.data_code, self._fingerprint(notebook, *modules)]
         if (weights := self._weights_file(run)) is not None:
             parts.append(hashlib.sha256(weights.read_bytes()).hexdigest()[:16])
         return "-".join(parts)
 
     def _weights_file(self, run: str) -> Path | None:
-        path = self.root / Path(self.params.recipe(run).network.weights).expanduser()
+        if not isinstance(recipe := self.params.recipe(run), Recipe):
+            return None
+        path = self.root / Path(recipe.network.weights).expanduser()
         return path if path.is_file() else None
 
-    def job(self, run: str) -> Job:
+    def job(self, run: str) -> Job[Any]:
         recipe = self.params.recipe(run)
-        if not self.in_pipeline and (weights := self._weights_file(run)):  # from notebooks/
+        weights = self._weights_file(run)
+        if weights and isinstance(recipe, Recipe) and not self.in_pipeline:  # from notebooks/
             network = recipe.network.model_copy(update={"weights": str(weights)})
             recipe = recipe.model_copy(update={"network": network})
-        return Job(
+        return Job[Any](
             name=run,
             recipe=recipe,
             code=self.training_code(run),

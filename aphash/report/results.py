@@ -1,6 +1,7 @@
 """Scoring a study's finished runs."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,20 @@ from aphash.pipeline.study import Study
 from aphash.settings import Evaluation
 
 PAPER = "aphash"
+SYMMETRIC = "symmetric"
 TITLES = {
     PAPER: "Paper's method",
     **{name.lower(): name for name in ("DCH", "DSH", "DPSH", "HashNet", "CSQ", "OrthoHash")},
+    "frozen-itq": "ITQ on frozen features",
+    "frozen-orthohash": "OrthoHash on frozen features",
+    "frozen-aphash": "Paper's loss on frozen features",
 }
 
 
 def title_of(study: Study, name: str) -> str:
-    return (TITLES | study.params.report.titles).get(name, name)
+    """A dagger marks what goes beyond the paper."""
+    beyond = name in study.params.methods and study.params.methods[name].preset
+    return (TITLES | study.params.report.titles).get(name, name) + (" †" if beyond else "")
 
 
 def protocol_name(evaluation: Evaluation) -> str:
@@ -42,16 +49,26 @@ def rank(codes: Codes) -> Ranking:
     )
 
 
-def _score(study: Study, name: str) -> dict[str, Any]:
+def _rows(study: Study, name: str) -> list[dict[str, Any]]:
+    """Where queries have a coding of their own, a second row scores them without it."""
+    codes = Codes.load(study.codes(name))
+    row = _score(study, name, codes)
+    if codes.symmetric_query is None:
+        return [row]
+    variant = "-".join(filter(None, [row["variant"], SYMMETRIC]))
+    symmetric = _score(study, name, replace(codes, query=codes.symmetric_query))
+    return [row, symmetric | {"run": f"{name}-{SYMMETRIC}", "variant": variant}]
+
+
+def _score(study: Study, name: str, codes: Codes) -> dict[str, Any]:
     run, record = study.params.runs[name], json.loads(study.record(name).read_bytes())
-    recipe, codes = record["recipe"], Codes.load(study.codes(name))
-    ranking = rank(codes)
+    recipe, ranking = record["recipe"], rank(codes)
     class_shares = np.bincount(codes.database_labels) / len(codes.database_labels)
     return {
         "run": name,
         "method": run.method,
         "variant": run.variant,
-        "backbone": recipe["network"]["backbone"],
+        "backbone": (recipe.get("network") or recipe["features"])["backbone"],
         "side": record["side"],
         "protocol": protocol_name(Evaluation(**recipe["evaluation"])),
         "bits": ranking.bits,
@@ -65,8 +82,11 @@ def _score(study: Study, name: str) -> dict[str, Any]:
         "queries": int(ranking.scored.sum()),
         "queries_left_out": ranking.left_out,
         "database": len(codes.database),
-        "epochs": len(record["epochs"]),
+        "epochs": len(record.get("epochs", [])),
         "train_seconds": record["train_seconds"],
+        "encode_seconds": record["encode_seconds"],
+        "shared_seconds": record.get("shared_seconds", 0),
+        "beyond_the_paper": "features" in recipe,
         "hardware": f"{record['hardware']}, {record['precision']}",
         "commit": record["commit"],
     }
@@ -78,7 +98,7 @@ def score_runs(study: Study) -> pd.DataFrame:
         study.require(study.record(next(iter(study.params.runs))), "report")
     if not (runs := study.finished_runs()):
         raise InputError(f"no run of {study.name} has finished")
-    return pd.DataFrame([_score(study, run) for run in runs]).round(4)
+    return pd.DataFrame([row for run in runs for row in _rows(study, run)]).round(4)
 
 
 def main_runs(study: Study, results: pd.DataFrame) -> pd.DataFrame:

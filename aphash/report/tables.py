@@ -8,6 +8,7 @@ from aphash.pipeline.study import Study
 from aphash.report.markup import latex_table, markdown_table, markdown_text
 from aphash.report.results import PAPER, compared_runs, main_runs, title_of, write_csv
 
+BEYOND = " † Goes beyond the paper, with a stronger pretrained backbone."
 # Per table, its subject and its rows: a variant of the paper's method ("" for none) and a label.
 ABLATIONS = {
     2: (
@@ -83,7 +84,8 @@ def _caption(study: Study, subject: str) -> str:
 def comparison_table(study: Study, results: pd.DataFrame) -> Table:
     runs = compared_runs(study, results)
     rows = [(title_of(study, name), own) for name, own in runs.groupby("method", sort=False)]
-    return Table(1, _caption(study, "the methods"), "Method", rows, sorted(set(runs.bits)))
+    caption = _caption(study, "the methods") + (BEYOND if runs.beyond_the_paper.any() else "")
+    return Table(1, caption, "Method", rows, sorted(set(runs.bits)))
 
 
 def ablation_table(study: Study, results: pd.DataFrame, number: int) -> Table:

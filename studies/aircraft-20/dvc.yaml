@@ -10,6 +10,7 @@ stages:
       - data
       - notebooks/data.ipynb
       - notebooks/train.ipynb
+      - notebooks/train-best.ipynb
     params:
       - ${params_file}: [data, network, train, evaluation, methods, variants, runs]
     outs:

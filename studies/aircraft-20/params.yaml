@@ -62,6 +62,10 @@ methods:
   csq:
     options:
       quantisation: 0.0001
+  best-fast:
+    preset: fast
+  best-accurate:
+    preset: accurate
 
 variants:
   backbone:
@@ -124,6 +128,24 @@ runs:
     bits: 64
     evaluation:
       protocol: unseen-classes
+  best-fast-16-s0:
+    method: best-fast
+    bits: 16
+  best-fast-32-s0:
+    method: best-fast
+    bits: 32
+  best-fast-64-s0:
+    method: best-fast
+    bits: 64
+  best-accurate-16-s0:
+    method: best-accurate
+    bits: 16
+  best-accurate-32-s0:
+    method: best-accurate
+    bits: 32
+  best-accurate-64-s0:
+    method: best-accurate
+    bits: 64
 
 report:
   title: aircraft-20

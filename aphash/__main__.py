@@ -1,0 +1,3 @@
+from aphash.app.cli import main
+
+main(prog_name="aphash")

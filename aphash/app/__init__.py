@@ -1,0 +1,1 @@
+"""Searching your own photos: the commands, the index and the page."""

@@ -1,0 +1,1 @@
+"""`best`, which goes beyond the paper: frozen features, a closed-form classifier, class codes."""

@@ -1,0 +1,44 @@
+"""What every kind of model offers to the code that feeds it photographs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Pixels = NDArray[np.uint8]  # (height, width, 3)
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seen:
+    codes: NDArray[np.bool_]  # (n, bits)
+    features: NDArray[np.float32]  # (n, width), centred on the training images
+    attention: NDArray[np.float32]  # (n, h, w) over the whole image; larger is more
+
+
+class Viewer(ABC):
+    bits: int
+    width: int
+    at_least: int  # the side below which a decoder must not shrink a photograph
+    batch_size: int
+
+    @abstractmethod
+    def shrink(self, image: Image.Image) -> Pixels:
+        """Safe to call from the decoding threads."""
+
+    @abstractmethod
+    def see(self, images: Sequence[Pixels], *, as_queries: bool = False) -> Seen:
+        """Some models code a query otherwise than a database item, to rank classes better."""
+
+
+def in_batches(
+    images: Iterable[tuple[Key, Pixels]], size: int
+) -> Iterator[tuple[list[Key], list[Pixels]]]:
+    remaining = iter(images)
+    while batch := list(islice(remaining, size)):
+        yield [key for key, _ in batch], [pixels for _, pixels in batch]

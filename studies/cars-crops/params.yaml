@@ -1,0 +1,130 @@
+# Box crops of Stanford Cars, with the settings of aircraft-20. docs/settings.md lists every key.
+study: cars-crops
+root: ../..
+params_file: studies/cars-crops/params.yaml
+root_only: []
+
+data:
+  source: cars-crops
+  side: 192
+
+network:
+  backbone: resnet18
+  weights: tv_in1k
+
+train:
+  epochs: 12
+  batch_size: 32
+  lr: 0.0006
+  backbone_lr_factor: 0.4
+  schedule: triangle
+  smallest_crop: 0.8
+  frozen: layer1
+  first_side: 128
+
+evaluation:
+  score_on: test
+
+methods:
+  aphash:
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    options:
+      epsilon: 0.1
+      margin_per_bit: 2.0
+  dch:
+    options:
+      gamma_per_bit: 0.5
+      quantisation: 0.01
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
+  orthohash:
+    network:
+      normalise_outputs: true
+    options:
+      margin: 0.2
+  dsh:
+    options:
+      balanced: true
+  dpsh:
+    options:
+      balanced: true
+  hashnet:
+    options:
+      largest_logit: 10.0
+  csq:
+    options:
+      quantisation: 0.0001
+  best-fast:
+    preset: fast
+  best-accurate:
+    preset: accurate
+
+variants:
+  backbone:
+    network:
+      pyramid: false
+      spatial_attention: false
+      channel_attention: false
+      dropblock: false
+      zoom: false
+  feature-pyramid:
+    network:
+      spatial_attention: false
+      channel_attention: false
+      dropblock: false
+      zoom: false
+  both-pyramids:
+    network:
+      dropblock: false
+      zoom: false
+  dropblock-only:
+    network:
+      zoom: false
+  zoom-only:
+    network:
+      dropblock: false
+  classification-only:
+    options:
+      quantisation: false
+  quantisation-only:
+    options:
+      classification: false
+  sign:
+    options:
+      activation: sign
+  refine-image:
+    network:
+      refine: image
+
+runs:
+  best-fast-16-s0:
+    method: best-fast
+    bits: 16
+  best-fast-32-s0:
+    method: best-fast
+    bits: 32
+  best-fast-64-s0:
+    method: best-fast
+    bits: 64
+  best-accurate-16-s0:
+    method: best-accurate
+    bits: 16
+  best-accurate-32-s0:
+    method: best-accurate
+    bits: 32
+  best-accurate-64-s0:
+    method: best-accurate
+    bits: 64
+
+report:
+  title: cars-crops
+  note: >-
+    All 196 classes of Stanford Cars (Krause et al., 2013), from recompressed copies of its images,
+    cropped to the official boxes. This is an easier task than the uncropped set, so these scores
+    cannot be compared with published ones.
