@@ -2,10 +2,8 @@
 
 import logging
 import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -17,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 StrPath = str | os.PathLike[str]
 MOST_THREADS = 8  # each may hold a photograph at its full size
-AHEAD = 32
+CHUNK = 32
 
 
 def read_each(
@@ -25,17 +23,22 @@ def read_each(
 ) -> Iterator[tuple[Item, Result]]:
     """In order. An item on which `read` raises InputError is named, skipped and counted."""
     skipped = 0
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-        submitted = (pool.submit(read, item) for item in items)
-        waiting = deque(islice(submitted, AHEAD))
-        for item in tqdm(items, title, unit="photo", mininterval=1, delay=1):
-            waiting.extend(islice(submitted, 1))
-            try:
-                result = waiting.popleft().result()
-            except InputError as error:
-                log.warning("unreadable: %s", error)
-                skipped += 1
-            else:
-                yield item, result
+    with (
+        ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool,
+        tqdm(desc=title, total=len(items), unit="photo", mininterval=1, delay=1) as progress,
+    ):
+        for start in range(0, len(items), CHUNK):
+            chunk = [(item, pool.submit(read, item)) for item in items[start : start + CHUNK]]
+            # Before the caller computes: a decoder that holds up one of torch's threads stalls all.
+            wait([reading for _, reading in chunk])
+            for item, reading in chunk:
+                progress.update()
+                try:
+                    result = reading.result()
+                except InputError as error:
+                    log.warning("unreadable: %s", error)
+                    skipped += 1
+                else:
+                    yield item, result
     if skipped:
         log.warning("skipped %d unreadable files", skipped)
