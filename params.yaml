@@ -14,13 +14,12 @@ network:
   weights: tv_in1k
 
 train:
-  epochs: 7
+  epochs: 4
   batch_size: 32
-  lr: 0.003
-  backbone_lr_factor: 0.3
+  lr: 0.002
+  backbone_lr_factor: 0.4
   schedule: triangle
-  smallest_crop: 0.9
-  frozen: layer1
+  frozen: layer2
 
 evaluation:
   score_on: test
@@ -58,6 +57,8 @@ methods:
       quantisation: 0.0001
   best-fast:
     preset: fast
+    features:
+      side: 112
   best-accurate:
     preset: accurate
 
@@ -157,6 +158,9 @@ runs:
   sign-32-s0:
     method: aphash
     variant: sign
+    bits: 32
+  best-fast-32-s0:
+    method: best-fast
     bits: 32
 
 report:

@@ -20,8 +20,8 @@ from benchmarks import baseline
 from benchmarks.measure import alone, show, timed
 
 RUN = "aphash-32-s0"
-# Whole runs, since the rate falls to zero at the end of each: as shares of the study's epochs.
-LADDER = (2 / 3, 1, 4 / 3, 2)
+BASELINE_EPOCHS = 6
+LADDER = (9, 12, 18, 24)  # epochs of whole runs, since the rate falls to zero at the end of each
 
 
 def _roles(data: Prepared) -> Roles:
@@ -96,7 +96,8 @@ def _with(recipe: Recipe, **train: object) -> Recipe:
 def run(study: Study, work: Path) -> None:
     recipe = study.params.recipe(RUN)
     preparing, data = timed(lambda: prepare(study.photos(), study.data, work / "images"))
-    slow = alone(_train_baseline, study.name, _with(recipe, frozen="none", first_side=None), work)
+    whole = _with(recipe, epochs=BASELINE_EPOCHS, frozen="none", first_side=None)
+    slow = alone(_train_baseline, study.name, whole, work)
     slow_rate, goal = alone(_encode_baseline, study.name, work / "baseline", work)
     fast_rate, score = alone(_encode_ours, work / "baseline", work)
     from_files = 1 / (1 / fast_rate + preparing / len(data.paths))
@@ -109,9 +110,8 @@ def run(study: Study, work: Path) -> None:
     show("difference in mAP", abs(score - goal), "points", most=0.3)
 
     print("Time to the baseline's validation mAP")
-    show(f"baseline, {recipe.train.epochs} epochs, mAP {goal:.1f}", slow, "s")
-    for share in LADDER:
-        epochs = round(share * recipe.train.epochs)
+    show(f"baseline, {BASELINE_EPOCHS} epochs, mAP {goal:.1f}", slow, "s")
+    for epochs in LADDER:
         fast = alone(_train_ours, study.name, _with(recipe, epochs=epochs), work)
         _, score = alone(_encode_ours, work / "ours", work)
         show(f"aphash, {epochs} epochs, mAP {score:.1f}", fast, "s")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from multiprocessing import get_context
+from pathlib import Path
 from statistics import median
 from typing import Any, TypeVar
 
@@ -34,6 +35,13 @@ def step_seconds(losses: Iterable[Any], steps: int) -> float:
     remaining = iter(losses)
     float(list(islice(remaining, WARM_UP_STEPS))[-1])
     return timed(lambda: float(list(islice(remaining, steps))[steps - 1]))[0] / steps
+
+
+def peak_gigabytes() -> float:
+    # Not getrusage, whose peak a child inherits from its parent.
+    status = Path("/proc/self/status")
+    lines = status.read_text().splitlines() if status.exists() else []
+    return next((int(x.split()[1]) / 1e6 for x in lines if "VmHWM" in x), float("nan"))
 
 
 def show(what: str, value: float, unit: str, *, least: float = 0, most: float = 0) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from aphash import Ranking
 from aphash.pipeline.study import Study
-from benchmarks.measure import alone, show, timed, warm_seconds
+from benchmarks.measure import alone, peak_gigabytes, show, timed, warm_seconds
 
 
 def argsort_map(
@@ -44,10 +44,7 @@ def _million() -> tuple[float, float]:
     _score(_codes(10, 1000, 64, 0.1, np.int8))
     case = _codes(10_000, 1_000_000, 64, 0.1, np.int8)
     seconds, _ = timed(lambda: _score(case))
-    # Not getrusage, whose peak a child inherits from its parent.
-    status = Path("/proc/self/status")
-    lines = status.read_text().splitlines() if status.exists() else []
-    return seconds, next((int(x.split()[1]) / 1e6 for x in lines if "VmHWM" in x), float("nan"))
+    return seconds, peak_gigabytes()
 
 
 def run(_study: Study, _work: Path) -> None:

@@ -103,9 +103,9 @@ def test_every_head_retrieves(head, bits):
 def test_visual_bits_tell_apart_classes_that_were_never_seen():
     x, labels = clusters(12, 30, 60, spread=0.7)
     seen, scores = labels < 2, []
-    for share in (0, 0.5):
+    for visual in (False, True):
         head = fit_head(
-            [x[seen]], labels[seen], BestRecipe(bits=64, coding=Coding(visual_share=share))
+            [x[seen]], labels[seen], BestRecipe(bits=64, coding=Coding(visual_bits=visual))
         )
         codes, own = head.encode(head.standardise([x[~seen]])), labels[~seen]
         scores.append(

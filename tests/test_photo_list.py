@@ -1,8 +1,8 @@
 import pytest
 
 from aphash import InputError
-from aphash.data.listing import list_photos
-from aphash.data.photo_list import read_photo_list
+from aphash.app.catalogue import labelled_photos
+from aphash.app.photo_list import read_photo_list
 
 EXPECTED = [("a/red shoe.jpg", "007"), ("b/鞋, 2.jpg", "F/A-18, late")]
 
@@ -53,8 +53,8 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_a_split_column_is_kept_and_labels_are_required(tmp_path):
     read(tmp_path, "path,label,Split\na.jpg,x,TEST\nb.jpg,x,train\nc.jpg,x,train")
-    photos, _ = list_photos(tmp_path / "list.csv")
+    photos = labelled_photos(tmp_path / "list.csv")
     assert [photo.path.name for photo in photos if photo.split == "test"] == ["a.jpg"]
     read(tmp_path, "path,label\na.jpg,x\nb.jpg")
     with pytest.raises(InputError, match="1 photos have no label"):
-        list_photos(tmp_path / "list.csv")
+        labelled_photos(tmp_path / "list.csv")

@@ -101,6 +101,7 @@ def built(tmp_path_factory):
     with project.editing() as params:
         params["data"]["side"], params["network"]["weights"] = 64, "random"
         params["train"].update(epochs=1, batch_size=8, device="cpu")
+        params["methods"]["best-fast"]["features"] = {"pretrained": False, "side": 28}
         params["runs"] = {name: params["runs"][name] for name in ("aphash-32-s0", "dch-16-s0")}
     for name in ("params.yaml", "dvc.yaml"):
         shutil.copy(project.path / name, project.path / "studies/other")
@@ -227,7 +228,30 @@ def test_clones_share_a_study_without_repeating_a_run(project, tmp_path):
     assert len(pd.read_csv(project.path / "reports/other/results.csv")) == 3
 
 
+def test_a_new_study_runs_best_on_listed_photos_and_its_model_indexes(project, album):
+    (project.path / "studies/aircraft-20").mkdir()
+    shutil.copy(project.path / "params.yaml", project.path / "studies/aircraft-20")
+    rows = [f'"{p}","../{p.parent.name}",{p.parts[-3]}' for p in sorted(album.glob("*/*/*"))]
+    (project.path / "own.csv").write_text("\n".join(["path,label,split", *rows]), "utf-8")
+    project.run("python -m aphash study new mine own.csv")
+    assert "already" in project.run("python -m aphash study new mine own.csv", fails=True)
+    with project.editing("studies/mine/params.yaml") as params:
+        params["runs"] = {f"b{n}": {"method": "best-fast", "bits": n} for n in (8, 32)}
+    project.run("dvc repro studies/mine/dvc.yaml")
+    results = pd.read_csv(project.path / "reports/mine/results.csv", keep_default_na=False)
+    assert results.variant.tolist() == ["", "symmetric", ""]
+    assert results.shared_seconds.nunique() == 1
+    assert "best-fast †" in (project.path / "reports/mine/README.md").read_text("utf-8")
+    project.run("python -m aphash evaluate artifacts/mine/models/b32.safetensors own.csv")
+    assert f"mAP {results['map'][2]:.1f}%" in project.output
+
+
 def test_notebooks_run_by_hand_and_leave_the_pipeline_alone(project):
+    project.replace("notebooks/beyond.ipynb", "aircraft-20", "demo")
+    project.replace("notebooks/train-best.ipynb", "best-fast-32-s0", "best")
+    with project.editing() as params:
+        params["runs"]["best"] = {"method": "best-fast", "bits": 8}
+    project.commit()
     for path in (project.path / "notebooks").glob("*.ipynb"):
         project.run(f"cd notebooks && jupyter execute {path.name}")
     assert project.run("git status --porcelain") == ""

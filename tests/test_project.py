@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from aphash import InputError
+from aphash.app.methods import OWN, recipe_for
 from aphash.errors import validating
 from aphash.pipeline.fingerprint import reachable
-from aphash.pipeline.params import Params, read_yaml
+from aphash.pipeline.params import Params, Run, read_yaml
 from aphash.pipeline.study import Study
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,14 @@ def test_each_study_has_the_same_stages_and_valid_distinct_runs(name, monkeypatc
     recipes = {study.params.recipe(run).model_dump_json() for run in study.params.runs}
     assert len(recipes) == len(study.params.runs)
     assert study.data.side >= 64
+
+
+@pytest.mark.parametrize("method", [*OWN, "best-fast", "best-accurate"])
+def test_fit_uses_the_recipes_of_the_tuned_study(method, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    params = Study("aircraft-20").params
+    params.runs["fit"] = Run(method=method, bits=32)
+    assert recipe_for(method, bits=32, images=1331) == params.recipe("fit")
 
 
 def test_conda_and_pip_install_the_same():
@@ -46,6 +55,8 @@ def test_training_depends_on_the_model_but_not_on_scores_or_other_losses():
     modules = reachable("aphash.run", "aphash.losses.dch").keys()
     assert {"aphash.model.regions", "aphash.losses._pairs", "aphash.settings"} <= modules
     others = (
+        "aphash.app",
+        "aphash.best",
         "aphash.metrics",
         "aphash.hamming",
         "aphash.report",

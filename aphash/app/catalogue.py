@@ -1,12 +1,26 @@
-"""Listing the photos to index, which need no labels."""
+"""Listing `PHOTOS`: with labels and splits to learn from, or just as they lie, to index."""
 
 import unicodedata
 from pathlib import Path
 
-from aphash.data.folders import SPLITS, image_files
+from aphash.app.photo_list import read_photo_list
+from aphash.data.folders import SPLITS, image_files, split_by_seed
+from aphash.data.listing import list_photos
 from aphash.data.photo import Photo
-from aphash.data.photo_list import read_photo_list
 from aphash.errors import InputError
+
+HELD_OUT_SHARE = 0.2  # of each class, where the photos have no test split
+
+
+def labelled_photos(source: Path) -> list[Photo]:
+    if not source.is_file():
+        return list_photos(source, test_share=HELD_OUT_SHARE)[0]
+    photos = sorted(read_photo_list(source), key=lambda p: (p.label, p.path.name, p.path))
+    if unlabelled := [photo.path for photo in photos if not photo.label]:
+        raise InputError(f"{source}: {len(unlabelled)} photos have no label, {unlabelled[0]} first")
+    if any(photo.split == "test" for photo in photos):
+        return photos
+    return split_by_seed(photos, test_share=HELD_OUT_SHARE, seed=0)
 
 
 def list_any(source: Path) -> list[Photo]:

@@ -5,12 +5,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from aphash.app.catalogue import labelled_photos
 from aphash.data.images import load_image
-from aphash.data.listing import list_photos
 from aphash.data.photo import Photo
 from aphash.data.reading import StrPath, read_each
-
-HELD_OUT_SHARE = 0.2  # of each class, where the photos have no test split
 
 
 @dataclass(frozen=True)
@@ -20,16 +18,12 @@ class Checked:
     duplicates: list[list[Photo]]  # equal pixels in more than one class or split
 
 
-def labelled_photos(source: StrPath) -> list[Photo]:
-    return list_photos(Path(source), test_share=HELD_OUT_SHARE)[0]
-
-
 def _pixels_digest(photo: Photo) -> bytes:
     return hashlib.sha256(load_image(photo.path, at_least=256).tobytes()).digest()
 
 
 def check(photos: StrPath) -> Checked:
-    listed = labelled_photos(photos)
+    listed = labelled_photos(Path(photos))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     copies: dict[bytes, list[Photo]] = defaultdict(list)
     for photo, digest in read_each(listed, _pixels_digest, "checking"):

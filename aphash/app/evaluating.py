@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from aphash.app.checking import labelled_photos
+from aphash.app.catalogue import labelled_photos
 from aphash.app.viewers import open_viewer
 from aphash.data.photo import Photo
 from aphash.data.prepare import load_photo
@@ -75,7 +75,7 @@ def score(*, query: Coded, database: Coded) -> Score | None:
 
 
 def evaluate(model: StrPath, photos: StrPath) -> Score:
-    stored, listed = Stored.load(Path(model), "model"), labelled_photos(photos)
+    stored, listed = Stored.load(Path(model), "model"), labelled_photos(Path(photos))
     # Without test/, adding photos can move one that `fit` trained on into the held-out share.
     trained_on = set(stored.description.get("trained_on", []))
     tests = [photo for photo in listed if photo.split == "test"]

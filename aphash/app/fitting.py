@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import torch
 
-from aphash.app.checking import labelled_photos
+from aphash.app.catalogue import labelled_photos
 from aphash.app.evaluating import Coded, Score, encode, mark, score
 from aphash.app.methods import SIDE, recipe_for
 from aphash.app.overwriting import claim
@@ -30,7 +30,7 @@ from aphash.train import Trainer
 def _classes(photos: list[Photo], source: Path) -> list[str]:
     classes = sorted({photo.label for photo in photos})
     if len(classes) < 2:
-        raise InputError(f"{source}: training needs two classes with readable photos, not one")
+        raise InputError(f"{source}: training needs readable photos of at least two classes")
     return classes
 
 
@@ -60,7 +60,7 @@ def fit(
     photos: StrPath, output: StrPath, *, bits: int = 32, method: str = "best-fast"
 ) -> Score | None:
     """Train on the training split alone, write the model, and score it on the other photos."""
-    source, path, listed = Path(photos), Path(output).resolve(), labelled_photos(photos)
+    source, path, listed = Path(photos), Path(output).resolve(), labelled_photos(Path(photos))
     training = [photo for photo in listed if photo.split == "train"]
     recipe = recipe_for(method, bits=bits, images=len(training))
     _classes(training, source)

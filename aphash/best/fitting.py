@@ -13,14 +13,14 @@ from aphash.losses import Batch, Task, create_loss
 from aphash.losses._base import sign
 from aphash.losses._class_codes import class_codes
 
-VISUAL_SHRINKAGE = 1.0
-BITS_PER_CLASS = 1.6
+VISUAL_SHRINKAGE = 1.0  # far more than the classifier's, or the bits would only repeat the class
 BATCH = 64
 
 
-def class_bits(bits: int, classes: int, visual_share: float) -> int:
-    """Visual bits get their share only of what ranking the classes can spare."""
-    return min(bits, max(bits - int(visual_share * bits), round(BITS_PER_CLASS * classes)))
+def class_bits(bits: int, classes: int) -> int:
+    """Half the code, if it keeps the classes well apart; otherwise all of it."""
+    half = bits // 2
+    return half if half >= 8 and classes <= 2 * half else bits
 
 
 def _ridge_solve(rows: Tensor, ridge: Tensor, targets: Tensor) -> Tensor:
@@ -58,7 +58,8 @@ def _telling_axes(x: Tensor, residuals: Tensor, span: Tensor, ridge: Tensor, cou
 def _classes_head(x: Tensor, labels: Tensor, recipe: BestRecipe) -> dict[str, Tensor]:
     """Linear discriminant analysis with shrinkage."""
     coding, sizes = recipe.coding, labels.bincount()
-    codes = class_codes(len(sizes), class_bits(recipe.bits, len(sizes), coding.visual_share))
+    named = class_bits(recipe.bits, len(sizes)) if coding.visual_bits else recipe.bits
+    codes = class_codes(len(sizes), named)
     means = torch.zeros(len(sizes), x.size(1)).index_add_(0, labels, x) / sizes.unsqueeze(1)
     residuals = x - means[labels]
     # The floor serves classes of one photo each, which have no spread.

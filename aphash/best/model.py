@@ -19,6 +19,8 @@ class BestModel(Viewer):
         self.recipe, self.extractor, self.head, self.classes = recipe, extractor, head, classes
         self.bits, self.width = recipe.bits, len(head.centre)
         self.at_least, self.batch_size = extractor.at_least, extractor.batch_size
+        # Visual bits rank the other classes as well, and their noise would undo the ranking.
+        self.ranks_queries = recipe.coding.ranked_queries and not len(head.bit_bias)
 
     def shrink(self, image: Image.Image) -> Pixels:
         return self.extractor.shrink(image)
@@ -28,7 +30,7 @@ class BestModel(Viewer):
 
     def code(self, extracted: Extracted, *, as_queries: bool = False) -> Seen:
         x = self.head.standardise(blocks_of(extracted, self.recipe.coding))
-        codes = self.head.encode(x, ranked=as_queries and self.recipe.coding.asymmetric)
+        codes = self.head.encode(x, ranked=as_queries and self.ranks_queries)
         return Seen(codes=codes.numpy(), features=x.numpy(), attention=extracted.attention.numpy())
 
     def stored(self) -> Stored:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 # What getting each place right is worth. The first never gives way to the others.
 WORTH = (1.0, 0.1, 0.03, 0.01)
-SHARPNESS = 1.0  # per bit of distance; a lower one asks for wider gaps between classes
+SHARPNESS = 2.0  # per bit of distance; a lower one asks for wider gaps between classes
 
 
 def ranked_codes(scores: Tensor, class_codes: Tensor) -> Tensor:

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from aphash.best.settings import Features
-from aphash.settings import Evaluation, Settings, Share
+from aphash.settings import Evaluation, Settings
 
 
 class Coding(Settings):
     head: Literal["classes", "itq", "orthohash", "aphash"] = "classes"
-    shrinkage: PositiveFloat = 0.5
-    visual_share: Share = 0.5
+    shrinkage: PositiveFloat = 0.05
+    visual_bits: bool = True
     ranked_queries: bool = True
     epochs: PositiveInt = 40  # this and `lr` are for the heads that are trained
     lr: PositiveFloat = 1e-3
@@ -20,10 +20,6 @@ class Coding(Settings):
     attended: bool = True
     parts: bool = True
     both_looks: bool = True
-
-    @property
-    def asymmetric(self) -> bool:
-        return self.ranked_queries and self.head == "classes"
 
 
 class BestRecipe(Settings):

@@ -56,7 +56,7 @@ def execute(job: Job[BestRecipe], shared: SharedFeatures) -> dict[str, Any]:
         data,
         roles,
         query=model.code(query, as_queries=True).codes,
-        symmetric_query=model.code(query).codes if recipe.coding.asymmetric else None,
+        symmetric_query=model.code(query).codes if model.ranks_queries else None,
         database=model.code(known.take(roles.database)).codes,
         windows=query.windows.numpy(),
     )

@@ -7,10 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from aphash.data.cars import read_cars
-from aphash.data.folders import read_folders, split_by_seed, visible
+from aphash.data.folders import read_folders, visible
 from aphash.data.official import read_aircraft, read_cub
 from aphash.data.photo import Photo
-from aphash.data.photo_list import read_photo_list
 from aphash.errors import InputError
 
 # Classes, training images, test images.
@@ -38,13 +37,6 @@ def _find(root: Path, name: str) -> Path | None:
 
 
 def _read(root: Path, *, test_share: float, seed: int) -> tuple[list[Photo], str]:
-    if root.is_file():
-        photos = read_photo_list(root)
-        if unlabelled := [photo.path for photo in photos if not photo.label]:
-            raise InputError(f"{root}: {len(unlabelled)} photos have no label: {unlabelled[0]}")
-        if all(photo.split == "train" for photo in photos):
-            photos = split_by_seed(photos, test_share=test_share, seed=seed)
-        return photos, ""
     find = partial(_find, root)
     try:
         if marker := find("images_variant_trainval.txt"):
@@ -78,8 +70,8 @@ def list_photos(
 
     A folder named like an official set must hold all of it, even as class folders.
     """
-    if not root.exists():
-        raise InputError(f"{root}: no such folder or file")
+    if not root.is_dir():
+        raise InputError(f"{root}: no such folder")
     photos, official = _read(root, test_share=test_share, seed=seed)
     official = official or (root.name if root.name in OFFICIAL_COUNTS else "")
     if official:

@@ -75,7 +75,7 @@ def report(study: Study) -> None:
     """Stage: tables, curves and the study's README, from its codes."""
     from aphash.report.page import write_page
 
-    for name in ("comparison", "ablation"):
+    for name in ("comparison", "ablation", "beyond"):
         _notebook(name, study, study.reports / f"notebooks/{name}.ipynb")
     write_page(study)
 

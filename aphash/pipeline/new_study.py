@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 from ruamel.yaml import YAML
 
-from aphash.data.listing import list_photos
+from aphash.app.catalogue import labelled_photos
 from aphash.data.photo import Photo
 from aphash.errors import InputError
 from aphash.pipeline.params import Name, read_yaml
@@ -47,12 +47,14 @@ def new_study(name: str, source: Path) -> Path:
     taken = [home, root / "reports" / name, *([] if in_place else [dataset])]
     if name == "demo" or any(map(os.path.lexists, taken)):
         raise InputError(f"there is a study or a data set {name} already; choose another name")
-    photos, _ = list_photos(source)
+    photos = labelled_photos(source)
     if len({photo.label for photo in photos}) < 2 or all(p.split == "train" for p in photos):
         raise InputError(f"{source}: a study needs two classes, and photos to spare for testing")
 
     params = read_yaml(root / SETTINGS_FROM) | {
         "study": name,
+        "root": "../..",
+        "root_only": [],
         "params_file": f"studies/{name}/params.yaml",
         "runs": read_yaml(root / RUNS_FROM)["runs"],
         "report": {"title": name},

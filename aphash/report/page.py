@@ -4,6 +4,7 @@ import pandas as pd
 
 from aphash.pipeline.study import Study
 from aphash.report.markup import markdown_table, markdown_text
+from aphash.report.results import compared_runs
 
 RUN_COLUMNS = {
     "run": "Run",
@@ -45,20 +46,28 @@ A cell is a single seed, or a mean ± standard deviation over seeds; a dash was 
 {runs}
 [results.csv](results.csv) has more scores, and [tables](tables) has each table as CSV and LaTeX.
 Executed notebooks: [comparison](notebooks/comparison.ipynb),
-[ablation](notebooks/ablation.ipynb){more}.
+[ablation](notebooks/ablation.ipynb), [beyond the paper](notebooks/beyond.ipynb){more}.
 """
 
 
-def _setting(results: pd.DataFrame) -> str:
-    def values(column: str) -> str:
-        return markdown_text(" or ".join(map(str, results[column].unique())))
+def _setting(study: Study, results: pd.DataFrame) -> str:
+    runs = compared_runs(study, results)
+    runs = runs if len(runs) else results
 
-    left_out = f", and {values('queries_left_out')} left out as their class is not there"
+    def values(column: str, rows: pd.DataFrame = runs) -> str:
+        return markdown_text(" or ".join(map(str, rows[column].unique())))
+
+    trained = runs[~runs.beyond_the_paper]
+    networks = (
+        f"The networks are {values('backbone', trained)} at {values('side', trained)} pixels,"
+        f" trained for {values('epochs', trained)} epochs. "
+    )
+    left_out = f", and {values('queries_left_out')} are left out as their class is not there"
     return (
-        f"Backbone {values('backbone')} at {values('side')} pixels, {values('epochs')} epochs, on"
-        f" {values('hardware')}. {values('queries')} queries search {values('database')} images"
-        f"{left_out if results.queries_left_out.any() else ''}."
-        f" A random result is a hit {results.chance.iloc[0]:.1f}% of the time."
+        f"{networks if len(trained) else ''}Hardware: {values('hardware')}."
+        f" {values('queries')} queries search {values('database')} images"
+        f"{left_out if runs.queries_left_out.any() else ''}."
+        f" A random result is a hit {runs.chance.iloc[0]:.1f}% of the time."
     )
 
 
@@ -77,7 +86,7 @@ def write_page(study: Study) -> None:
     page = PAGE.format(
         title=markdown_text(study.params.report.title),
         note=markdown_text(study.params.report.note),
-        setting=_setting(results),
+        setting=_setting(study, results),
         unfinished=f"\nNot run yet: {waiting}.\n" if waiting else "",
         tables=[(study.reports / f"tables/table{n}.md").read_text("utf-8") for n in (1, 2, 3, 4)],
         examples=examples,

@@ -66,6 +66,18 @@ methods:
     preset: fast
   best-accurate:
     preset: accurate
+  frozen-itq:
+    preset: fast
+    coding:
+      head: itq
+  frozen-orthohash:
+    preset: fast
+    coding:
+      head: orthohash
+  frozen-aphash:
+    preset: fast
+    coding:
+      head: aphash
 
 variants:
   backbone:
@@ -106,6 +118,30 @@ variants:
   long:
     train:
       epochs: 24
+  class-token:
+    coding:
+      attended: false
+      all_layers: false
+      parts: false
+      visual_bits: false
+      ranked_queries: false
+  attended:
+    coding:
+      all_layers: false
+      parts: false
+      visual_bits: false
+      ranked_queries: false
+  four-layers:
+    coding:
+      parts: false
+      visual_bits: false
+      ranked_queries: false
+  class-bits:
+    coding:
+      visual_bits: false
+  one-look:
+    coding:
+      both_looks: false
 
 runs:
   aphash-32-s0:
@@ -146,6 +182,55 @@ runs:
   best-accurate-64-s0:
     method: best-accurate
     bits: 64
+  class-token-32-s0:
+    method: best-fast
+    variant: class-token
+    bits: 32
+  attended-32-s0:
+    method: best-fast
+    variant: attended
+    bits: 32
+  four-layers-32-s0:
+    method: best-fast
+    variant: four-layers
+    bits: 32
+  class-bits-32-s0:
+    method: best-fast
+    variant: class-bits
+    bits: 32
+  one-look-32-s0:
+    method: best-accurate
+    variant: one-look
+    bits: 32
+  frozen-orthohash-32-s0:
+    method: frozen-orthohash
+    bits: 32
+  frozen-aphash-32-s0:
+    method: frozen-aphash
+    bits: 32
+  frozen-itq-64-s0:
+    method: frozen-itq
+    bits: 64
+  best-fast-64-held-out:
+    method: best-fast
+    bits: 64
+    evaluation:
+      protocol: held-out-database
+  best-fast-64-unseen:
+    method: best-fast
+    bits: 64
+    evaluation:
+      protocol: unseen-classes
+  frozen-itq-64-held-out:
+    method: frozen-itq
+    bits: 64
+    evaluation:
+      protocol: held-out-database
+  frozen-itq-64-unseen:
+    method: frozen-itq
+    bits: 64
+    evaluation:
+      protocol: unseen-classes
 
 report:
   title: aircraft-20

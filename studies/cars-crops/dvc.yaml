@@ -65,6 +65,7 @@ stages:
       - aphash/metrics.py
       - aphash/report
       - notebooks/ablation.ipynb
+      - notebooks/beyond.ipynb
       - notebooks/comparison.ipynb
       - reports/${study}/codes
       - reports/${study}/runs
@@ -75,6 +76,7 @@ stages:
       - reports/${study}/results.csv: {cache: false}
       - reports/${study}/tables: {cache: false}
       - reports/${study}/notebooks/ablation.ipynb: {cache: false}
+      - reports/${study}/notebooks/beyond.ipynb: {cache: false}
       - reports/${study}/notebooks/comparison.ipynb: {cache: false}
     metrics:
       - reports/${study}/metrics.json: {cache: false}
