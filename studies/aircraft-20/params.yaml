@@ -115,9 +115,6 @@ variants:
   refine-image:
     network:
       refine: image
-  long:
-    train:
-      epochs: 24
   class-token:
     coding:
       attended: false
@@ -149,10 +146,6 @@ runs:
     bits: 32
   dch-32-s0:
     method: dch
-    bits: 32
-  long-32-s0:
-    method: aphash
-    variant: long
     bits: 32
   aphash-64-held-out:
     method: aphash
