@@ -47,6 +47,13 @@ def attention_maps(images: Tensor, look: Look) -> Picture:
     return figure
 
 
+def describe_saturation(look: Look) -> str:
+    """In Markdown, how much of each gate is pinned at 0 or 1, where it has no gradient."""
+    pinned = [((gate - 0.5).abs() > 0.499).float().mean().item() for gate in look.gates]
+    shares = ", ".join(f"{share:.0%} of S{n}" for n, share in zip(LEVELS, pinned, strict=True))
+    return f"**Measured**, the cells within 0.001 of 0 or 1: {shares}."
+
+
 def roi_boxes(images: Tensor, look: Look) -> Picture:
     figure, grid = _sheet(images, [*(f"ROIs of level {n}" for n in LEVELS), "All ROIs"])
     for line, row in enumerate(grid):

@@ -6,8 +6,8 @@ import pandas as pd
 import seaborn as sns
 
 from aphash.pipeline.study import Study
-from aphash.report.results import compared_runs, title_of
-from aphash.report.style import Picture, canvas
+from aphash.report.results import CONTROLS, compared_runs, title_of
+from aphash.report.style import COLOURS, Picture, canvas
 from aphash.report.tables import Table
 
 
@@ -15,14 +15,16 @@ def _by_method(study: Study, points: pd.DataFrame, **plot: Any) -> tuple[Picture
     """A line per method, in a colour that it keeps in every chart of the study."""
     figure, axes = canvas(7.5, 4.2)
     methods = list(dict.fromkeys(run.method for run in study.params.runs.values()))
-    colours = dict(zip(methods, sns.color_palette(n_colors=len(methods)), strict=True))
+    methods = [method for method in methods if method not in CONTROLS]
+    palette = sns.color_palette("husl" if len(methods) > len(COLOURS) else None, len(methods))
+    colours = dict(zip(methods, palette, strict=True))
     axes.set_title(study.params.report.title)
     axes.grid(alpha=0.3)
     if len(points):
         sns.lineplot(points, hue="method", palette=colours, ax=axes, **plot)
         lines, names = axes.get_legend_handles_labels()
         titles = [title_of(study, name) for name in names]
-        axes.legend(lines, titles, loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.legend(lines, titles, loc="center left", bbox_to_anchor=(1.02, 0.5))
     return figure, axes
 
 

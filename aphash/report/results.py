@@ -16,12 +16,16 @@ from aphash.settings import Evaluation
 
 PAPER = "aphash"
 SYMMETRIC = "symmetric"
-TITLES = {
-    PAPER: "Paper's method",
-    **{name.lower(): name for name in ("DCH", "DSH", "DPSH", "HashNet", "CSQ", "OrthoHash")},
+# Other ways to code the features of `best`, which only its own notebook compares.
+CONTROLS = {
     "frozen-itq": "ITQ on frozen features",
     "frozen-orthohash": "OrthoHash on frozen features",
     "frozen-aphash": "Paper's loss on frozen features",
+}
+TITLES = {
+    PAPER: "Paper's method",
+    **{name.lower(): name for name in ("DCH", "DSH", "DPSH", "HashNet", "CSQ", "OrthoHash")},
+    **CONTROLS,
 }
 
 
@@ -107,8 +111,9 @@ def main_runs(study: Study, results: pd.DataFrame) -> pd.DataFrame:
 
 
 def compared_runs(study: Study, results: pd.DataFrame) -> pd.DataFrame:
-    """The main runs without ablations, with each method's `title`."""
-    runs = main_runs(study, results).query("variant == ''")
+    """The main runs without ablations and controls, with each method's `title`."""
+    runs = main_runs(study, results)
+    runs = runs[(runs.variant == "") & ~runs.method.isin(CONTROLS)]
     return runs.assign(title=[title_of(study, method) for method in runs.method])
 
 
