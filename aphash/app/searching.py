@@ -20,7 +20,7 @@ from aphash.stored import Stored
 
 SHORTLIST = 1000
 VISUAL_BITS = 64  # signs of the embedding, which tell photos of one class apart
-DISTANCE_WEIGHT = 3.0  # chosen on validation images; see docs/search.md
+DISTANCE_WEIGHT = 3.0  # another class, half the bits away, must look 4.5 times less different
 
 
 @dataclass(frozen=True)

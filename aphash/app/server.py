@@ -57,11 +57,13 @@ async def _upload(request: Request) -> IO[bytes]:
     return body
 
 
-def create_app(index: PhotoIndex) -> FastAPI:
+def create_app(path: Path) -> FastAPI:
     app = FastAPI(openapi_url=None)
     # Against a site that points its own name at 127.0.0.1 to read the photos.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    searcher = ThreadPoolExecutor(1)  # one query uses all cores, and torch warms up per thread
+    # All torch work on one thread: each other one would start workers that compete for the cores.
+    searcher = ThreadPoolExecutor(1)
+    index = searcher.submit(PhotoIndex, path).result()
     searcher.submit(index.search, Image.new("RGB", (64, 64))).result()
 
     def indexed(photo: int) -> Path:
@@ -112,7 +114,7 @@ def create_app(index: PhotoIndex) -> FastAPI:
 
 
 def serve(index: Path, port: int) -> None:
-    app = create_app(PhotoIndex(index))
+    app = create_app(index)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
