@@ -27,7 +27,7 @@ function card({ id, path, label, distance, similarity }) {
   find("img", item).src = `api/thumbnail/${id}`;
   find("strong", item).textContent = label ?? "";
   find(".name", item).textContent = path.split(/[\\/]/).pop();
-  find(".distance", item).textContent = `distance ${distance}, ${Math.round(100 * similarity)}% alike`;
+  find(".distance", item).textContent = `distance ${distance}, ${Math.max(0, Math.round(100 * similarity))}% alike`;
   find("button", item).title = `Search by ${path}`;
   find("button", item).onclick = () => search(`api/search/${id}`);
   return item;
