@@ -109,6 +109,11 @@ class Ranking:
         recall = np.arange(1, points + 1) / points
         return recall, _precisions_at_recall(self._ties, self._hits, recall).mean(0)
 
+    def pr_areas(self, points: int = 50) -> Floats:
+        """Per scored query, the area under its own such curve."""
+        recall = np.arange(1, points + 1) / points
+        return _precisions_at_recall(self._ties, self._hits, recall).mean(1)
+
     def _depth(self, k: int | None) -> int:
         if k is not None and k < 1:
             raise InputError(f"k must be 1 or more, or None for the whole database, not {k}")

@@ -74,6 +74,7 @@ def test_without_ties_scikit_learn_agrees(seed):
     precision, recall, _ = precision_recall_curve(hits, closeness)
     levels, curve = ranking.pr_curve(10)
     assert curve == pytest.approx([precision[np.isclose(recall, r)].max() for r in levels])
+    assert ranking.pr_areas(10) == pytest.approx([curve.mean()])
 
 
 def test_a_hit_tied_with_a_miss_scores_three_quarters():
