@@ -24,6 +24,7 @@ dependencies:
   - pytest>=8
   - requests>=2.32
   - ruamel.yaml>=0.18
+  - ruamel.yaml.clib
   - ruff>=0.11
   - safetensors>=0.5
   - scikit-learn>=1.5

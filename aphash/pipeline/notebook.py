@@ -1,31 +1,53 @@
 """Running a notebook with papermill, on this interpreter, to a file without noise."""
 
 import os
+import re
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import nbformat
-import papermill
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import KernelManager
 
 from aphash.errors import InputError
 
+# The collector would scan torch's objects over and over while they are being imported.
+PRELOAD = """\
+import gc, warnings
+warnings.filterwarnings("ignore", "IProgress not found")
+gc.disable()
+try:
+    import {modules}
+finally:
+    gc.freeze()
+    gc.enable()
+"""
 
-def _kernel_manager(sockets: str) -> type[AsyncKernelManager]:
-    class OwnKernel(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
+
+@contextmanager
+def _kernel(source: Path) -> Iterator[KernelManager]:
+    """It imports the notebook's part of the library while this process imports papermill."""
+    modules = re.findall(r'"from (aphash[\w.]*) import ', source.read_text("utf-8"))
+    preload = PRELOAD.format(modules=", ".join(["aphash", *modules]))
+    with tempfile.TemporaryDirectory() as sockets:
+        kernel = KernelManager(
             # With no folders to search, "python3" can only mean the running interpreter.
-            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-            if os.name == "posix":
-                self.transport, self.ip = "ipc", f"{sockets}/kernel"
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+            client_class="jupyter_client.asynchronous.AsyncKernelClient",
+        )
+        if os.name == "posix":
+            kernel.transport, kernel.ip = "ipc", f"{sockets}/kernel"
+        kernel.start_kernel(extra_arguments=["-c", preload, "--HistoryManager.enabled=False"])
+        try:
+            yield kernel
+        finally:
+            kernel.shutdown_kernel(now=True)
 
-    return OwnKernel
 
-
-def _scrub(notebook: nbformat.NotebookNode) -> None:
+def _scrub(notebook: Any) -> None:
     """Drop times, ids and progress bars, so that equal results give equal files."""
     notebook.metadata.pop("papermill", None)
     notebook.metadata.language_info = {"name": "python"}
@@ -37,24 +59,26 @@ def _scrub(notebook: nbformat.NotebookNode) -> None:
 
 
 def run_notebook(source: Path, executed: Path, **parameters: Any) -> None:
-    if unknown := parameters.keys() - papermill.inspect_notebook(source).keys():
-        raise InputError(f"{source} has no parameter {', '.join(sorted(unknown))}")
-    try:
-        with tempfile.TemporaryDirectory() as sockets:
+    with _kernel(source) as kernel:
+        import nbformat
+        import papermill
+
+        if unknown := parameters.keys() - papermill.inspect_notebook(source).keys():
+            raise InputError(f"{source} has no parameter {', '.join(sorted(unknown))}")
+        try:
             notebook = papermill.execute_notebook(
                 source,
                 None,
                 parameters,
                 kernel_name="python3",
-                kernel_manager_class=_kernel_manager(sockets),
-                shutdown_kernel="immediate",
+                km=kernel,
                 progress_bar=False,
                 stderr_file=sys.stderr,
             )
-    except papermill.PapermillExecutionError as error:
-        if error.ename == InputError.__name__:
-            raise InputError(error.evalue) from None
-        raise
+        except papermill.PapermillExecutionError as error:
+            if error.ename == InputError.__name__:
+                raise InputError(error.evalue) from None
+            raise
     _scrub(notebook)
     executed.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(nbformat.from_dict(notebook), executed)
