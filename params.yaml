@@ -18,6 +18,7 @@ train:
   batch_size: 32
   lr: 0.002
   backbone_lr_factor: 0.4
+  gate_lr_factor: 0.04
   schedule: triangle
   frozen: layer2
 

@@ -50,6 +50,7 @@ class Training(Settings):
     batch_size: Annotated[int, Field(ge=2)] = 16
     lr: PositiveFloat = 1e-5
     backbone_lr_factor: PositiveFloat = 1.0
+    gate_lr_factor: PositiveFloat = 1.0  # for the spatial gates, which a high rate saturates
     weight_decay: NonNegativeFloat = 0.0
     schedule: Literal["constant", "triangle"] = "constant"
     smallest_crop: Annotated[float, Field(gt=0, le=1)] = 1.0  # as a share of each side

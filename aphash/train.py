@@ -2,7 +2,9 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +28,21 @@ def rate_at(progress: float, settings: Training) -> float:
     if settings.schedule == "constant":
         return settings.lr
     return settings.lr * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+
+
+def parameter_groups(objective: nn.Module, settings: Training) -> list[dict[str, Any]]:
+    """The trained parameters, grouped by their `factor` on the rate."""
+    factors = {".backbone.": settings.backbone_lr_factor, ".spatial.": settings.gate_lr_factor}
+    groups = defaultdict(list)
+    for name, parameter in objective.named_parameters():
+        if parameter.requires_grad:
+            groups[next((factors[part] for part in factors if part in name), 1.0)].append(parameter)
+    return [{"params": parameters, "factor": factor} for factor, parameters in groups.items()]
+
+
+def set_rate(optimiser: torch.optim.Optimizer, rate: float) -> None:
+    for group in optimiser.param_groups:
+        group["lr"] = rate * group["factor"]
 
 
 class Objective(nn.Module):
@@ -68,18 +85,8 @@ class Trainer:
         self.network = self.objective.network
         self.replica = distributed.replicate(self.objective)
 
-        trained = [(name, p) for name, p in self.objective.named_parameters() if p.requires_grad]
-        groups = [
-            {"params": [p for name, p in trained if ".backbone." in name]},
-            {"params": [p for name, p in trained if ".backbone." not in name]},
-        ]
+        groups = parameter_groups(self.objective, settings)
         self.optimiser = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
-
-    def _set_rates(self, progress: float) -> None:
-        settings = self.recipe.train
-        rate = rate_at(progress, settings)
-        backbone, new_layers = self.optimiser.param_groups
-        backbone["lr"], new_layers["lr"] = rate * settings.backbone_lr_factor, rate
 
     def steps(self, epoch: int) -> Iterator[Tensor]:
         """Train one epoch, yielding each step's loss without waiting for the device."""
@@ -100,7 +107,7 @@ class Trainer:
         self.objective.train()
         for step, pixels in enumerate(read_batches(self.data.pixels, own_rows, device)):
             progress = (epoch + (step + 0.5) / self.steps_per_epoch) / settings.epochs
-            self._set_rates(progress)
+            set_rate(self.optimiser, rate_at(progress, settings))
             images = crop_and_resize(pixels.to(self.dtype), crops[step], side)
             with hardware.autocast(device, self.dtype):
                 loss = self.replica(images, draws[step], Batch(labels[step], rows[step], progress))

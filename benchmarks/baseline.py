@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
@@ -21,7 +21,7 @@ from aphash.hardware import choose_device
 from aphash.losses import Batch, Task, create_loss
 from aphash.model.network import HashNetwork
 from aphash.settings import Recipe
-from aphash.train import rate_at
+from aphash.train import parameter_groups, rate_at, set_rate
 from benchmarks.reference import LiteralNetwork
 
 DEVICE = choose_device()
@@ -56,21 +56,14 @@ def train(network: HashNetwork, recipe: Recipe, images: Jpegs) -> Iterator[Tenso
     literal, settings = LiteralNetwork(network).to(DEVICE).train(), recipe.train
     task = Task(recipe.bits, int(images.labels.max()) + 1, len(images))
     criterion = create_loss(recipe.loss, task, recipe.options).to(DEVICE)
-    new = [p for name, p in network.named_parameters() if not name.startswith("backbone")]
-    groups = [
-        {"params": network.backbone.parameters()},
-        {"params": [*new, *criterion.parameters()]},
-    ]
-    optimiser = torch.optim.Adam(groups)
+    objective = nn.ModuleDict({"network": network, "loss": criterion})
+    optimiser = torch.optim.Adam(parameter_groups(objective, settings))
     steps = len(images) // settings.batch_size
     for epoch in range(settings.epochs):
         batches = _batches(images, settings.batch_size, training=True)
         for step, (pixels, labels, rows) in enumerate(batches):
             progress = (epoch + (step + 0.5) / steps) / settings.epochs
-            optimiser.param_groups[0]["lr"] = (
-                rate_at(progress, settings) * settings.backbone_lr_factor
-            )
-            optimiser.param_groups[1]["lr"] = rate_at(progress, settings)
+            set_rate(optimiser, rate_at(progress, settings))
             loss = criterion(
                 literal(pixels, torch.rand(len(pixels), 2)), Batch(labels, rows, progress)
             )

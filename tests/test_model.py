@@ -35,6 +35,9 @@ def seeded():
 )
 def test_outputs_and_gradients_equal_the_literal_network(switches):
     network = HashNetwork(network_settings(**switches), 8)
+    for name, parameter in network.named_parameters():
+        if ".spatial." in name:  # at zero, every cell would tie
+            torch.nn.init.normal_(parameter, std=0.05)
     images, target = 255 * torch.rand(4, 3, 96, 96), torch.randn(4, 8)
     draws = torch.tensor([[0.1, 0.5], [0.4, 0.9], [0.7, 0.2], [0.2, 0.0]])
     ours = network(images, draws)

@@ -139,3 +139,16 @@ def test_a_data_set_larger_than_memory_trains(dataset, tmp_path):
     run = Trainer(recipe, Prepared(tmp_path), np.arange(count))
     assert next(run.steps(0)).isfinite()
     (tmp_path / PIXELS).unlink()
+
+
+def test_gates_start_open_and_each_part_learns_at_its_own_rate(dataset):
+    run = trainer(tiny_recipe(backbone_lr_factor=0.5, gate_lr_factor=0.1), dataset)
+    look = run.network.look(255 * torch.rand(2, 3, 64, 64))
+    assert all((gate == 0.5).all() for gate in look.gates)
+
+    before = {name: value.clone() for name, value in run.network.state_dict().items()}
+    next(run.steps(0))
+    rates = {"backbone.stem.0": 5e-4, "attention.levels.0.spatial": 1e-4, "head.1": 1e-3}
+    for part, rate in rates.items():  # Adam's first step is as long as its rate
+        moved = run.network.get_submodule(part).weight - before[f"{part}.weight"]
+        assert moved.abs().max().item() == pytest.approx(rate, rel=0.01)

@@ -21,6 +21,9 @@ class Level(nn.Module):
         self.spatial = self.channel = None
         if settings.spatial_attention:
             self.spatial = nn.ConvTranspose2d(WIDTH, 1, 3, padding=1)  # K
+            # PyTorch's default counts 9 inputs where there are 2,304, which saturates the sigmoid.
+            for parameter in self.spatial.parameters():
+                nn.init.zeros_(parameter)
         if settings.channel_attention:
             self.channel = nn.Sequential(
                 nn.Linear(WIDTH, 16), nn.ReLU(), nn.Linear(16, WIDTH), nn.Sigmoid()

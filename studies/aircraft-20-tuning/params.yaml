@@ -125,6 +125,32 @@ methods:
     train:
       lr: 0.001
       backbone_lr_factor: 0.3
+  aphash-8:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      gate_lr_factor: 0.125
+  orthohash-1:
+    loss: orthohash
+    network:
+      normalise_outputs: true
+  csq-1:
+    loss: csq
+  hashnet-1:
+    loss: hashnet
+  dsh-1:
+    loss: dsh
+    options:
+      balanced: true
+  dpsh-1:
+    loss: dpsh
+    options:
+      balanced: true
 variants: {}
 runs:
   aphash-1:
@@ -162,6 +188,24 @@ runs:
     bits: 32
   dch-5:
     method: dch-5
+    bits: 32
+  aphash-8:
+    method: aphash-8
+    bits: 32
+  orthohash-1:
+    method: orthohash-1
+    bits: 32
+  csq-1:
+    method: csq-1
+    bits: 32
+  hashnet-1:
+    method: hashnet-1
+    bits: 32
+  dsh-1:
+    method: dsh-1
+    bits: 32
+  dpsh-1:
+    method: dpsh-1
     bits: 32
 report:
   title: aircraft-20, validation trials

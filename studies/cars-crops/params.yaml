@@ -17,6 +17,7 @@ train:
   batch_size: 32
   lr: 0.0006
   backbone_lr_factor: 0.4
+  gate_lr_factor: 0.125
   schedule: triangle
   smallest_crop: 0.8
   frozen: layer1
