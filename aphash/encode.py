@@ -26,6 +26,12 @@ class Encoded:
     windows: NDArray[np.float32]  # (n, 4), the zoom; the whole image with a single stage
 
 
+def binarise(u: Tensor) -> NDArray[np.bool_]:
+    if not u.isfinite().all():
+        raise InputError("the network's outputs are not finite: training diverged; lower lr")
+    return (u >= 0).cpu().numpy()
+
+
 class Encoder:
     """A copy of a network that is only good for encoding, and faster at it."""
 
@@ -54,10 +60,7 @@ class Encoder:
             output, look = self.look(images)
             outputs.append(output)
             windows.append(look.regions.window if look.regions else whole.expand(len(images), 4))
-        u = torch.cat(outputs).cpu().numpy()
-        if not np.isfinite(u).all():
-            raise InputError("the network's outputs are not finite: training diverged; lower lr")
-        return Encoded(u >= 0, torch.cat(windows).cpu().numpy())
+        return Encoded(binarise(torch.cat(outputs)), torch.cat(windows).cpu().numpy())
 
     def encode(self, pixels: NDArray[np.uint8], rows: Rows) -> Encoded:
         """`pixels` is (images, side, side, 3)."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from glob import escape
 from pathlib import Path
 
 
@@ -18,3 +19,10 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def remove_leftovers(path: Path) -> None:
+    """The temporary files of killed writers. Call it only while holding a lock on `path`."""
+    for leftover in path.parent.glob(f".[0-9]*.{escape(path.name)}"):
+        if leftover.name.split(".", 2)[2] == path.name:
+            leftover.unlink()

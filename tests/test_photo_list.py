@@ -3,6 +3,7 @@ import pytest
 from aphash import InputError
 from aphash.app.catalogue import labelled_photos
 from aphash.app.photo_list import read_photo_list
+from aphash.data.photo import names_in
 
 EXPECTED = [("a/red shoe.jpg", "007"), ("b/鞋, 2.jpg", "F/A-18, late")]
 
@@ -10,7 +11,8 @@ EXPECTED = [("a/red shoe.jpg", "007"), ("b/鞋, 2.jpg", "F/A-18, late")]
 def read(tmp_path, text, encoding="utf-8"):
     (tmp_path / "list.csv").write_bytes(text.encode(encoding))
     photos = read_photo_list(tmp_path / "list.csv")
-    return [(photo.name_in(tmp_path / "list.csv"), photo.label) for photo in photos]
+    names = names_in(tmp_path / "list.csv", photos)
+    return [(name, photo.label) for name, photo in zip(names, photos, strict=True)]
 
 
 @pytest.mark.parametrize(

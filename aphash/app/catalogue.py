@@ -1,10 +1,9 @@
 """Listing `PHOTOS`: with labels and splits to learn from, or just as they lie, to index."""
 
-import unicodedata
 from pathlib import Path
 
 from aphash.app.photo_list import read_photo_list
-from aphash.data.folders import SPLITS, image_files, split_by_seed
+from aphash.data.folders import SPLITS, composed, image_files, split_by_seed
 from aphash.data.listing import list_photos
 from aphash.data.photo import Photo
 from aphash.errors import InputError
@@ -36,5 +35,5 @@ def list_any(source: Path) -> list[Photo]:
     while all(len(own) > 1 and own[0] == folders[0][0] for own in folders):
         folders = [own[1:] for own in folders]  # the folder of an unpacked archive
     folders = [own[1:] if len(own) > 1 and own[0].lower() in SPLITS else own for own in folders]
-    labels = (unicodedata.normalize("NFC", "".join(own[:1])) for own in folders)
+    labels = (composed("".join(own[:1])) for own in folders)
     return [Photo(path, label, "train") for path, label in zip(paths, labels, strict=True)]

@@ -127,13 +127,14 @@ def search(index: Path, images: list[Path], k: int, as_json: bool, sheet: Path |
     if as_json:
         entries = [{"query": str(q), "results": [m.as_json() for m in ms]} for q, ms in answers]
         click.echo(json.dumps(entries, indent=1))
-    for query, matches in [] if as_json else answers:
-        click.echo(f"{_text(query)}\n  distance  similarity  photo")
-        for match in matches:
-            label = f"  ({_text(match.label)})" if match.label else ""
-            click.echo(
-                f"  {match.distance:8}  {match.similarity:10.2f}  {_text(match.path)}{label}"
-            )
+    else:
+        for query, matches in answers:
+            click.echo(f"{_text(query)}\n  distance  similarity  photo")
+            for match in matches:
+                label = f"  ({_text(match.label)})" if match.label else ""
+                click.echo(
+                    f"  {match.distance:8}  {match.similarity:10.2f}  {_text(match.path)}{label}"
+                )
     if sheet:
         draw_sheet(answers, sheet)
 

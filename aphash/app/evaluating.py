@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from aphash.app.catalogue import labelled_photos
 from aphash.app.viewers import open_viewer
-from aphash.data.photo import Photo
+from aphash.data.photo import Photo, names_in
 from aphash.data.prepare import load_photo
-from aphash.data.reading import StrPath, read_each
+from aphash.data.reading import StrPath
 from aphash.errors import InputError
 from aphash.metrics import Ranking
 from aphash.stored import Stored
-from aphash.viewer import Pixels, Viewer, in_batches
+from aphash.viewer import Viewer, photo_batches
 
 log = logging.getLogger(__name__)
 Coded = tuple[list[Photo], NDArray[np.bool_]]
@@ -39,18 +39,18 @@ class Score:
         )
 
 
-def mark(photo: Photo, source: Path) -> str:
-    """Lets a model know a photo that it was trained on, without storing its name."""
-    size = photo.path.stat().st_size if photo.path.exists() else -1
-    return hashlib.sha256(ascii([photo.name_in(source), size]).encode()).hexdigest()[:12]
+def marks(source: Path, photos: list[Photo]) -> list[str]:
+    """These let a model know the photos that it was trained on, without storing their names."""
+    sizes = (photo.path.stat().st_size if photo.path.exists() else -1 for photo in photos)
+    return [
+        hashlib.sha256(ascii([name, size]).encode()).hexdigest()[:12]
+        for name, size in zip(names_in(source, photos), sizes, strict=True)
+    ]
 
 
 def encode(viewer: Viewer, photos: list[Photo], *, as_queries: bool) -> Coded:
-    def read(photo: Photo) -> Pixels:
-        return viewer.shrink(load_photo(photo, at_least=viewer.at_least))
-
     kept, codes = [], [np.zeros((0, viewer.bits), dtype=bool)]
-    for own, images in in_batches(read_each(photos, read, "encoding"), viewer.batch_size):
+    for own, images in photo_batches(viewer, photos, load_photo, "encoding"):
         kept += own
         codes.append(viewer.see(images, as_queries=as_queries).codes)
     return kept, np.concatenate(codes)
@@ -79,7 +79,8 @@ def evaluate(model: StrPath, photos: StrPath) -> Score:
     # Without test/, adding photos can move one that `fit` trained on into the held-out share.
     trained_on = set(stored.description.get("trained_on", []))
     tests = [photo for photo in listed if photo.split == "test"]
-    queries = [photo for photo in tests if mark(photo, Path(photos)) not in trained_on]
+    marked = zip(tests, marks(Path(photos), tests), strict=True)
+    queries = [photo for photo, mark in marked if mark not in trained_on]
     if known := len(tests) - len(queries):
         log.warning("left out %d test photos that the model was trained on", known)
     viewer = open_viewer(stored)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from aphash.app.catalogue import labelled_photos
-from aphash.app.evaluating import Coded, Score, encode, mark, score
+from aphash.app.evaluating import Coded, Score, encode, marks, score
 from aphash.app.methods import SIDE, recipe_for
 from aphash.app.overwriting import claim
 from aphash.app.viewers import open_viewer
@@ -16,44 +16,42 @@ from aphash.best.fitting import fit_head
 from aphash.best.head import blocks_of
 from aphash.best.model import BestModel
 from aphash.best.recipe import BestRecipe
-from aphash.data.photo import Photo
-from aphash.data.prepare import Data, load_photo, prepare_photos
+from aphash.data.photo import Photo, names_in
+from aphash.data.prepare import Data, load_photo, prepare_photos, training_classes
 from aphash.data.reading import StrPath
-from aphash.errors import InputError
 from aphash.losses._class_codes import class_codes
 from aphash.model.storage import Model
 from aphash.settings import Recipe
 from aphash.stored import Stored
 from aphash.train import Trainer
+from aphash.viewer import Viewer
 
 
-def _classes(photos: list[Photo], source: Path) -> list[str]:
-    classes = sorted({photo.label for photo in photos})
-    if len(classes) < 2:
-        raise InputError(f"{source}: training needs readable photos of at least two classes")
-    return classes
-
-
-def _fit_best(recipe: BestRecipe, photos: list[Photo], source: Path) -> tuple[Stored, Coded]:
-    class_codes(len(_classes(photos, source)), recipe.bits)  # too few bits fail before the work
+def _fit_best(
+    recipe: BestRecipe, photos: list[Photo], source: Path
+) -> tuple[Stored, Viewer, Coded]:
+    class_codes(
+        len(training_classes(source, photos)), recipe.bits
+    )  # too few bits fail before the work
     extractor = create_extractor(recipe.features, photos, load_photo)
     kept, extracted = extract_photos(extractor, photos, load_photo, "learning")
-    classes = _classes(kept, source)
+    classes = training_classes(source, kept)
     places = {name: place for place, name in enumerate(classes)}
     labels = torch.tensor([places[photo.label] for photo in kept])
     head = fit_head(blocks_of(extracted, recipe.coding), labels, recipe)
     model = BestModel(recipe, extractor, head, classes)
-    return model.stored(), (kept, model.code(extracted).codes)
+    return model.stored(), model, (kept, model.code(extracted).codes)
 
 
-def _fit_network(recipe: Recipe, photos: list[Photo], source: Path) -> tuple[Stored, Coded]:
+def _fit_network(recipe: Recipe, photos: list[Photo], source: Path) -> tuple[Stored, Viewer, Coded]:
     with TemporaryDirectory() as folder:
         data = prepare_photos(photos, source, Data(source="", side=SIDE), Path(folder))
         network = Trainer(recipe, data, np.arange(len(data.labels))).fit()
         stored, readable = Model(network, recipe, SIDE, data.classes).stored(), set(data.paths)
         del data  # Windows cannot remove a mapped file
-    kept = [photo for photo in photos if photo.name_in(source) in readable]
-    return stored, encode(open_viewer(stored), kept, as_queries=False)
+    named, viewer = zip(photos, names_in(source, photos), strict=True), open_viewer(stored)
+    kept = [photo for photo, name in named if name in readable]
+    return stored, viewer, encode(viewer, kept, as_queries=False)
 
 
 def fit(
@@ -63,14 +61,14 @@ def fit(
     source, path, listed = Path(photos), Path(output).resolve(), labelled_photos(Path(photos))
     training = [photo for photo in listed if photo.split == "train"]
     recipe = recipe_for(method, bits=bits, images=len(training))
-    _classes(training, source)
+    training_classes(source, training)
     claim(path, "model")
     if isinstance(recipe, BestRecipe):
-        stored, database = _fit_best(recipe, training, source)
+        stored, viewer, database = _fit_best(recipe, training, source)
     else:
-        stored, database = _fit_network(recipe, training, source)
-    stored.description["trained_on"] = [mark(photo, source) for photo in database[0]]
+        stored, viewer, database = _fit_network(recipe, training, source)
+    stored.description["trained_on"] = marks(source, database[0])
     claim(path, "model")  # again, as training may take long
     stored.save(path, "model")
     tests = [photo for photo in listed if photo.split == "test"]
-    return score(query=encode(open_viewer(stored), tests, as_queries=True), database=database)
+    return score(query=encode(viewer, tests, as_queries=True), database=database)

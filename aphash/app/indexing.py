@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from glob import escape
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +17,10 @@ from aphash.app.journal import Entries, Journal, entry_type
 from aphash.app.overwriting import claim
 from aphash.app.viewers import open_viewer
 from aphash.data.images import load_image
+from aphash.data.photo import names_in
 from aphash.data.reading import StrPath, read_each
 from aphash.errors import InputError
+from aphash.files import remove_leftovers
 from aphash.stored import Stored
 from aphash.viewer import Pixels, Viewer, in_batches
 
@@ -114,7 +115,7 @@ def _check_mounted(old: IndexFile, source: Path, names: list[str]) -> None:
 
 def _build(model_path: Path, source: Path, index: Path) -> Indexed:
     model, photos = Stored.load(model_path, "model"), list_any(source)
-    digest, names = _file_digest(model_path).hex(), [photo.name_in(source) for photo in photos]
+    digest, names = _file_digest(model_path).hex(), names_in(source, photos)
     if old := (stored := claim(index, "index")) and IndexFile.restore(stored, index):
         _check_same(old, index, digest, source, names)
         _check_mounted(old, source, names)
@@ -140,9 +141,7 @@ def _build(model_path: Path, source: Path, index: Path) -> Indexed:
         labels=[photos[row].label for row in rows],
         entries=entries[rows],
     )
-    for leftover in index.parent.glob(f".[0-9]*.{escape(index.name)}"):  # of a killed writer
-        if leftover.name.split(".", 2)[2] == index.name:
-            leftover.unlink()
+    remove_leftovers(index)
     new.save(index)
     journal.path.unlink()
     dropped = len(set(old.paths) - set(new.paths)) if old else 0

@@ -9,7 +9,7 @@ from torch.nn.functional import interpolate
 
 from aphash import hardware
 from aphash.data.images import square
-from aphash.encode import Encoder
+from aphash.encode import Encoder, binarise
 from aphash.model.storage import Model
 from aphash.stored import Stored
 from aphash.viewer import Pixels, Seen, Viewer
@@ -36,7 +36,7 @@ class NetworkViewer(Viewer):
         maps = [interpolate(gate, look.gates[0].shape[2:], mode="bilinear") for gate in look.gates]
         attention = torch.cat(maps, 1).mean(1) if maps else torch.ones(len(images), 1, 1)
         return Seen(
-            codes=(u >= 0).cpu().numpy(),
+            codes=binarise(u),
             features=self.standardise(look.features)[:, : self.width].cpu().numpy(),
             attention=attention.cpu().numpy(),
         )

@@ -1,8 +1,8 @@
 """A CSV file of paths and labels."""
 
-import unicodedata
 from pathlib import Path
 
+from aphash.data.folders import composed
 from aphash.data.images import SUFFIXES
 from aphash.data.photo import Photo, Split
 from aphash.data.tables import readings
@@ -52,7 +52,7 @@ def read_photo_list(path: Path) -> list[Photo]:
         where = f"{path}: the row {', '.join(row)!r}"
         if _columns(row) == columns:
             continue  # the header again, where lists were joined
-        if "\n" in cells["path"] + cells["label"].rstrip():
+        if "\n" in cells["path"] + cells["label"]:
             raise InputError(f"{where[:200]} spans lines; is a quotation mark left open?")
         if any(row[width:]):
             raise InputError(f"{where} is wider than the header; quote cells that hold a separator")
@@ -61,7 +61,7 @@ def read_photo_list(path: Path) -> list[Photo]:
         if (split := SPLITS.get(cells.get("split", "").lower())) is None:
             raise InputError(f"{where} has a split other than train or test")
         file = path.parent / cells["path"].replace("\\", "/")  # as Windows writes them
-        label = unicodedata.normalize("NFC", " ".join(cells["label"].split()))
+        label = composed(" ".join(cells["label"].split()))
         photo = Photo(file, label, split)
         if photos.setdefault(file, photo) != photo:
             raise InputError(f"{where} lists a photo again, with another label or split")

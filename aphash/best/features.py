@@ -16,13 +16,11 @@ from PIL import Image
 from aphash.best.extractor import Extracted, Extractor
 from aphash.best.settings import Features
 from aphash.data.photo import Photo
-from aphash.data.reading import read_each
 from aphash.data.splits import Rows, always_trained
 from aphash.errors import InputError
 from aphash.files import replacing
-from aphash.viewer import in_batches
+from aphash.viewer import Loader, photo_batches
 
-Loader = Callable[..., Image.Image]  # (photo, *, at_least)
 SAMPLE = 48  # photos, from which the parts are found
 CHUNK = 1024  # photos in one file of the cache; a killed pass loses one at most
 
@@ -47,12 +45,8 @@ def extract_photos(
     extractor: Extractor, photos: Sequence[Photo], load: Loader, title: str
 ) -> tuple[list[Photo], Extracted]:
     """Those that can be read, and their features."""
-
-    def read(photo: Photo) -> Any:
-        return extractor.shrink(load(photo, at_least=extractor.at_least))
-
     kept, batches = [], []
-    for own, pixels in in_batches(read_each(photos, read, title), extractor.batch_size):
+    for own, pixels in photo_batches(extractor, photos, load, title):
         kept += own
         batches.append(extractor.extract(pixels))
     return kept, Extracted.join(batches)

@@ -15,6 +15,7 @@ from aphash.best.head import blocks_of
 from aphash.best.model import BestModel
 from aphash.best.recipe import BestRecipe
 from aphash.codes import Codes
+from aphash.data.photo import names_in
 from aphash.data.prepare import Data, load_photo, photos_of
 from aphash.data.prepared import Prepared
 from aphash.data.splits import assign_roles
@@ -26,7 +27,8 @@ from aphash.settings import Job
 def shared_features(job: Job[BestRecipe], root: Path, settings: Data, code: str) -> SharedFeatures:
     """From the image files, which hold more detail than the prepared squares."""
     data = Prepared(job.dataset)
-    listed = {photo.name_in(root): photo for photo in photos_of(root, settings)[0]}
+    found, _ = photos_of(root, settings)
+    listed = dict(zip(names_in(root, found), found, strict=True))
     if missing := set(data.paths) - listed.keys():
         raise InputError(f"{root} has lost {min(missing)} since it was prepared; run `dvc repro`")
     return SharedFeatures(

@@ -18,7 +18,7 @@ SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
     """macOS stores accents apart from their letters, other systems do not."""
     return unicodedata.normalize("NFC", name)
 
@@ -27,7 +27,7 @@ def visible(folder: Path) -> list[os.DirEntry[str]]:
     """What a person put in a folder, in the same order on every system."""
     with os.scandir(folder) as entries:
         kept = [e for e in entries if not e.name.startswith(".") and e.name not in SYSTEM_FOLDERS]
-    return sorted(kept, key=lambda entry: _composed(entry.name))
+    return sorted(kept, key=lambda entry: composed(entry.name))
 
 
 def _is_image(entry: os.DirEntry[str]) -> bool:
@@ -48,7 +48,7 @@ def image_files(folder: Path, parents: tuple[Path, ...] = ()) -> Iterator[Path]:
 def _read_classes(folder: Path, split: Split) -> list[Photo]:
     entries = visible(folder)
     photos = [
-        Photo(path, _composed(entry.name), split)
+        Photo(path, composed(entry.name), split)
         for entry in entries
         if entry.is_dir()
         for path in image_files(Path(entry))
@@ -67,7 +67,7 @@ def split_by_seed(photos: list[Photo], *, test_share: float, seed: int) -> list[
 
     def lot(photo: Photo) -> tuple[str, bytes]:
         # By name, so that adding photos to one class does not reshuffle the rest.
-        name = os.fsencode(f"{seed}/{photo.label}/{_composed(photo.path.name)}")
+        name = os.fsencode(f"{seed}/{photo.label}/{composed(photo.path.name)}")
         return photo.label, hashlib.sha256(name).digest()
 
     held_out = set()

@@ -76,9 +76,7 @@ def list_photos(
     official = official or (root.name if root.name in OFFICIAL_COUNTS else "")
     if official:
         check_counts(root, photos, official)
-
-    # A folder name cannot hold "/", so labels read the same from lists and from folders.
-    if official:
+        # A folder name cannot hold "/", so labels read the same from lists and from folders.
         photos = [replace(photo, label=photo.label.replace("/", "-")) for photo in photos]
     if wanted := {name.replace("/", "-") for name in classes}:
         if unknown := wanted - {photo.label for photo in photos}:

@@ -16,9 +16,11 @@ class Photo:
     box: Box | None = None
     banner: int = 0  # rows to cut off the bottom
 
-    def name_in(self, source: Path) -> str:
-        """Its path from the folder that it was listed from, or from a list's own folder."""
-        base = source.parent if source.is_file() else source
-        return (
-            self.path.relative_to(base) if self.path.is_relative_to(base) else self.path
-        ).as_posix()
+
+def names_in(source: Path, photos: list[Photo]) -> list[str]:
+    """Their paths from the folder that they were listed from, or from a list's own folder."""
+    base = source.parent if source.is_file() else source
+    paths = (photo.path for photo in photos)
+    return [
+        (path.relative_to(base) if path.is_relative_to(base) else path).as_posix() for path in paths
+    ]

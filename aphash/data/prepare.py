@@ -11,7 +11,7 @@ from pydantic import Field
 
 from aphash.data.images import load_image, square
 from aphash.data.listing import list_photos
-from aphash.data.photo import Photo
+from aphash.data.photo import Photo, names_in
 from aphash.data.prepared import FORMAT_VERSION, MANIFEST, PIXELS, Prepared
 from aphash.data.reading import read_each
 from aphash.errors import InputError
@@ -83,7 +83,7 @@ def prepare_photos(
         "checksum": checksum.hexdigest(),
         "crop_to_box": data.crop_to_box,
         "classes": list(classes),
-        "paths": [photo.name_in(root) for photo in kept],
+        "paths": names_in(root, kept),
         "labels": [classes[photo.label] for photo in kept],
         "is_test": [photo.split == "test" for photo in kept],
     }
@@ -95,5 +95,11 @@ def prepare_photos(
 def _check_enough_remain(root: Path, kept: list[Photo], *, skipped: int, official: bool) -> None:
     if skipped and official:
         raise InputError(f"{root}: {skipped} images of an official set are unreadable (see above)")
-    if len({photo.label for photo in kept if photo.split == "train"}) < 2:
-        raise InputError(f"{root}: training needs readable images of at least two classes")
+    training_classes(root, kept)
+
+
+def training_classes(source: Path, photos: list[Photo]) -> list[str]:
+    classes = sorted({photo.label for photo in photos if photo.split == "train"})
+    if len(classes) < 2:
+        raise InputError(f"{source}: training needs readable photos of at least two classes")
+    return classes
