@@ -4,6 +4,7 @@ root: .
 params_file: params.yaml
 root_only:
 - demo
+with_boxes: []
 
 data:
   source: demo

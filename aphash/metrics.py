@@ -66,11 +66,24 @@ class Ranking:
     def average_precisions(self, k: int | None = None) -> Floats:
         """Per scored query, tie-aware; at k, divided by the hits possible there."""
         k = self._depth(k)
-        harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, k + 1))])
-        return _precision_sums(self._ties, self._hits, harmonic) / self._relevant.clip(max=k)
+        return _precision_sums(self._ties, self._hits, _harmonic(k)) / self._relevant.clip(max=k)
 
     def map(self, k: int | None = None) -> float:
         return min(1.0, float(self.average_precisions(k).mean()))
+
+    def map_bounds(self) -> tuple[float, float]:
+        """The least and the greatest mAP that an order within the ties can give."""
+        harmonic = _harmonic(self._depth(None))
+        misses, hits = (self._ties - self._hits, 0 * self._hits), (self._hits, self._hits)
+
+        def ordered(*groups: tuple[Counts, Counts]) -> float:
+            # Each tie becomes two, one of hits and one of misses.
+            counts = [
+                np.stack(own, axis=2).reshape(len(own[0]), -1) for own in zip(*groups, strict=True)
+            ]
+            return float((_precision_sums(counts[0], counts[1], harmonic) / self._relevant).mean())
+
+        return ordered(misses, hits), ordered(hits, misses)
 
     def conventional_map(self, k: int | None = None, *, divisor: Divisor = "possible") -> float:
         """With ties in database order.
@@ -134,6 +147,10 @@ def mean_average_precision(
         message = f"left out {ranking.left_out} queries whose class is not in the database"
         warnings.warn(message, stacklevel=2)
     return ranking.map()
+
+
+def _harmonic(k: int) -> Floats:
+    return np.concatenate([[0], np.cumsum(1 / np.arange(1, k + 1))])
 
 
 def _label_list(labels: ArrayLike, codes: int, name: str) -> list[object]:

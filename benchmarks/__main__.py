@@ -3,7 +3,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("scoring", "hamming", "app", "training", "pipeline", "accuracy")
+PARTS = ("scoring", "hamming", "app", "training", "costs", "pipeline", "accuracy")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)

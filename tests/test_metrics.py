@@ -47,6 +47,8 @@ def test_scores_are_the_mean_over_all_tie_orders(seed):
         assert ranking.map(k) == pytest.approx(np.mean([average_precision(h, k) for h in lists]))
         assert ranking.precision_at(k) == pytest.approx(np.mean([h[:k] for h in lists]))
     assert mean_average_precision(**case) == ranking.map(6)
+    by_order = np.reshape([average_precision(hits, 6) for hits in lists], (-1, 4))
+    assert ranking.map_bounds() == pytest.approx((by_order.min(0).mean(), by_order.max(0).mean()))
 
 
 @pytest.mark.parametrize("bits", [1, 7, 64, 65, 128, 1024])

@@ -142,6 +142,7 @@ def test_a_study_leaves_its_reports(built):
     for label in ("Paper's method | –", "Both", "Full loss"):
         assert f"| {label} | {row['map']:.1f} |" in (reports / "README.md").read_text("utf-8")
     assert re.search(r"aphash-32-s0: .* left", built.first_output)
+    assert "not measured yet, 13." in (built.path / "reports/README.md").read_text("utf-8")
     assert "Not run yet: dch9" in (built.path / "reports/other/README.md").read_text("utf-8")
 
 

@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from conftest import PAPER
 
 from aphash import InputError
 from aphash.app.methods import OWN, recipe_for
@@ -12,9 +13,19 @@ from aphash.errors import validating
 from aphash.pipeline.fingerprint import reachable
 from aphash.pipeline.params import Params, Run, read_yaml
 from aphash.pipeline.study import Study
+from aphash.report.claims import AIRCRAFT, CARS, CLAIMS, Setting
+from aphash.settings import Network, Training
 
 ROOT = Path(__file__).parents[1]
 STUDIES = ["demo", *sorted(path.parent.name for path in ROOT.glob("studies/*/params.yaml"))]
+
+
+def settings_of(study):
+    return {Setting(run.method, run.variant, run.bits) for run in study.params.runs.values()}
+
+
+def needed_by(claim):
+    return {setting for own in claim.contrasts for setting in own.first + own.second}
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -35,6 +46,31 @@ def test_fit_uses_the_recipes_of_the_tuned_study(method, monkeypatch):
     params = Study("aircraft-20").params
     params.runs["fit"] = Run(method=method, bits=32)
     assert recipe_for(method, bits=32, images=1331) == params.recipe("fit")
+
+
+@pytest.mark.parametrize("name", ["aircraft", "cars"])
+def test_the_full_studies_have_the_papers_settings_and_grid(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    study = Study(name)
+    recipe = study.params.recipe("aphash-32-s0")
+    assert (study.data.side, study.data.classes) == (448, ())
+    assert recipe.network == Network(backbone="resnet50", alpha=0.5, t1=0.05, t2=0.9, **PAPER)
+    assert recipe.options == {"epsilon": 0.1, "margin_per_bit": 2}
+    assert {study.params.recipe(run).train for run in study.params.runs} == {Training(lr=1e-5)}
+    assert settings_of(study) >= {s for claim in CLAIMS for s in needed_by(claim)}
+
+
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.text)
+def test_each_claim_has_its_runs_in_its_study(claim, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert settings_of(Study(claim.study)) >= needed_by(claim)
+
+
+@pytest.mark.parametrize("method", OWN)
+def test_cars_reuse_the_settings_of_aircraft(method, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    recipes = [Study(name).params.recipe(f"{method}-32-s0") for name in (AIRCRAFT, CARS)]
+    assert recipes[0] == recipes[1]
 
 
 def test_conda_and_pip_install_the_same():

@@ -12,12 +12,13 @@ import torch
 from conftest import job_for, tiny_recipe
 
 from aphash import InputError, mean_average_precision
+from aphash.app.viewers import open_viewer
 from aphash.batches import side_at
 from aphash.codes import Codes
 from aphash.data.prepared import MANIFEST, PIXELS, Prepared
 from aphash.encode import Encoder
 from aphash.losses import loss_names
-from aphash.model.storage import load_model
+from aphash.model.storage import Model, load_model
 from aphash.run import execute
 from aphash.settings import Training
 from aphash.train import Trainer
@@ -108,6 +109,9 @@ def test_a_diverged_network_stops_the_run(dataset):
     run.network.head[1].weight.data.fill_(float("nan"))
     with pytest.raises(InputError, match="not finite"):
         Encoder(run.network, CPU, torch.float32).encode(run.data.pixels, np.arange(2))
+    viewer = open_viewer(Model(run.network, run.recipe, 64, run.data.classes).stored())
+    with pytest.raises(InputError, match="not finite"):
+        viewer.see(run.data.pixels[:2])
     with pytest.raises(InputError, match="loss became nan in epoch 1"):
         run.fit()
 

@@ -88,6 +88,13 @@ def examples(study: Study) -> None:
     save(example_queries(study), study.artifacts / "figure4.png")
 
 
+def zoom(study: Study) -> None:
+    """Stage: score the zoom against the official boxes."""
+    from aphash.report.zoom import write_coverage
+
+    write_coverage(study)
+
+
 def showcase(study: Study) -> None:
     """Stage: the pictures that only the demo may put in git."""
     _notebook("walkthrough", study, study.reports / "notebooks/walkthrough.ipynb")
@@ -96,13 +103,16 @@ def showcase(study: Study) -> None:
 
 
 def refresh() -> None:
-    """Stage: the other studies' reports."""
+    """Stage: the other studies' reports, and the verdicts."""
+    from aphash.report.replication import write_replication
+
     sharing.refresh_reports(find_root())
+    write_replication(find_root())
 
 
 COMMANDS: list[Callable[..., None]] = [
     *(fetch, resume, merge_locks),
-    *(draw, plan, prepare, train, report, examples, showcase, refresh),
+    *(draw, plan, prepare, train, report, examples, zoom, showcase, refresh),
 ]
 
 

@@ -55,6 +55,7 @@ def new_study(name: str, source: Path) -> Path:
         "study": name,
         "root": "../..",
         "root_only": [],
+        "with_boxes": [],
         "params_file": f"studies/{name}/params.yaml",
         "runs": read_yaml(root / RUNS_FROM)["runs"],
         "report": {"title": name},

@@ -56,6 +56,7 @@ class Params(Settings):
     root: str
     params_file: str
     root_only: list[str]
+    with_boxes: list[str] = Field(default_factory=list)
     data: Section
     network: Section
     train: Section

@@ -16,7 +16,8 @@ def resume(study: Study) -> None:
     if missing := [study.stage(f"train@{r}") for r in study.params.runs if r not in finished]:
         dvc("repro", *missing)
     dvc("repro", "--allow-missing", study.stage("report"))
-    dvc("repro", "--single-item", study.stage("report"), study.stage("examples"))
+    last = ["report", "examples", *(f"zoom@{name}" for name in study.params.with_boxes)]
+    dvc("repro", "--single-item", *map(study.stage, last))
 
 
 def refresh_reports(root: Path) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from aphash.report.evidence import NOTABLE
 from aphash.report.results import PAPER, TITLES
 
-AIRCRAFT, CARS = "aircraft-20", "cars-crops"
+AIRCRAFT, CARS, FULL_SIZE = "aircraft-20", "cars-crops", "aircraft-20-resnet50"
 LENGTHS = (16, 32, 64)
 RIVALS = ("dch", "dsh", "dpsh", "hashnet")  # the paper names DCH; three stand in for the rest
 

@@ -27,10 +27,10 @@ def latex_text(text: object) -> str:
     return " ".join(str(text).split()).translate(str.maketrans(LATEX))
 
 
-def markdown_table(cells: pd.DataFrame) -> str:
-    """The first column is aligned left, the others right."""
+def markdown_table(cells: pd.DataFrame, *, text: bool = False) -> str:
+    """The first column is aligned left, and the others right unless they are `text`."""
     head, *body = ([*map(markdown_text, row)] for row in [cells.columns, *cells.to_numpy()])
-    rule = [":--", *["--:"] * (len(head) - 1)]
+    rule = [":--", *[":--" if text else "--:"] * (len(head) - 1)]
     return "".join(f"| {' | '.join(row)} |\n" for row in [head, rule, *body])
 
 

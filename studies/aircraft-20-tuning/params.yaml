@@ -3,6 +3,7 @@ study: aircraft-20-tuning
 root: ../..
 params_file: studies/aircraft-20-tuning/params.yaml
 root_only: []
+with_boxes: []
 data:
   source: aircraft-20
   classes: aircraft-20.txt

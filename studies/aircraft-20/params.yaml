@@ -4,6 +4,7 @@ study: aircraft-20
 root: ../..
 params_file: studies/aircraft-20/params.yaml
 root_only: []
+with_boxes: [aircraft-20]
 
 data:
   source: aircraft-20
@@ -142,89 +143,78 @@ variants:
       both_looks: false
 
 runs:
-  aphash-32-s0:
-    method: aphash
-    bits: 32
-  dch-32-s0:
-    method: dch
-    bits: 32
-  aphash-64-held-out:
-    method: aphash
-    bits: 64
-    evaluation:
-      protocol: held-out-database
-  aphash-64-unseen:
-    method: aphash
-    bits: 64
-    evaluation:
-      protocol: unseen-classes
-  best-fast-16-s0:
-    method: best-fast
-    bits: 16
-  best-fast-32-s0:
-    method: best-fast
-    bits: 32
-  best-fast-64-s0:
-    method: best-fast
-    bits: 64
-  best-accurate-16-s0:
-    method: best-accurate
-    bits: 16
-  best-accurate-32-s0:
-    method: best-accurate
-    bits: 32
-  best-accurate-64-s0:
-    method: best-accurate
-    bits: 64
-  class-token-32-s0:
-    method: best-fast
-    variant: class-token
-    bits: 32
-  attended-32-s0:
-    method: best-fast
-    variant: attended
-    bits: 32
-  four-layers-32-s0:
-    method: best-fast
-    variant: four-layers
-    bits: 32
-  class-bits-32-s0:
-    method: best-fast
-    variant: class-bits
-    bits: 32
-  one-look-32-s0:
-    method: best-accurate
-    variant: one-look
-    bits: 32
-  frozen-orthohash-32-s0:
-    method: frozen-orthohash
-    bits: 32
-  frozen-aphash-32-s0:
-    method: frozen-aphash
-    bits: 32
-  frozen-itq-64-s0:
-    method: frozen-itq
-    bits: 64
-  best-fast-64-held-out:
-    method: best-fast
-    bits: 64
-    evaluation:
-      protocol: held-out-database
-  best-fast-64-unseen:
-    method: best-fast
-    bits: 64
-    evaluation:
-      protocol: unseen-classes
-  frozen-itq-64-held-out:
-    method: frozen-itq
-    bits: 64
-    evaluation:
-      protocol: held-out-database
-  frozen-itq-64-unseen:
-    method: frozen-itq
-    bits: 64
-    evaluation:
-      protocol: unseen-classes
+  aphash-32-s0: {method: aphash, bits: 32}
+  dch-32-s0: {method: dch, bits: 32}
+  dsh-32-s0: {method: dsh, bits: 32}
+  dpsh-32-s0: {method: dpsh, bits: 32}
+  hashnet-32-s0: {method: hashnet, bits: 32}
+  csq-32-s0: {method: csq, bits: 32}
+  orthohash-32-s0: {method: orthohash, bits: 32}
+  aphash-16-s0: {method: aphash, bits: 16}
+  dch-16-s0: {method: dch, bits: 16}
+  dsh-16-s0: {method: dsh, bits: 16}
+  dpsh-16-s0: {method: dpsh, bits: 16}
+  hashnet-16-s0: {method: hashnet, bits: 16}
+  csq-16-s0: {method: csq, bits: 16}
+  orthohash-16-s0: {method: orthohash, bits: 16}
+  aphash-64-s0: {method: aphash, bits: 64}
+  dch-64-s0: {method: dch, bits: 64}
+  dsh-64-s0: {method: dsh, bits: 64}
+  dpsh-64-s0: {method: dpsh, bits: 64}
+  hashnet-64-s0: {method: hashnet, bits: 64}
+  csq-64-s0: {method: csq, bits: 64}
+  orthohash-64-s0: {method: orthohash, bits: 64}
+  backbone-32-s0: {method: aphash, variant: backbone, bits: 32}
+  feature-pyramid-32-s0: {method: aphash, variant: feature-pyramid, bits: 32}
+  both-pyramids-32-s0: {method: aphash, variant: both-pyramids, bits: 32}
+  dropblock-only-32-s0: {method: aphash, variant: dropblock-only, bits: 32}
+  zoom-only-32-s0: {method: aphash, variant: zoom-only, bits: 32}
+  classification-only-32-s0: {method: aphash, variant: classification-only, bits: 32}
+  quantisation-only-32-s0: {method: aphash, variant: quantisation-only, bits: 32}
+  sign-32-s0: {method: aphash, variant: sign, bits: 32}
+  refine-image-32-s0: {method: aphash, variant: refine-image, bits: 32}
+  aphash-32-s1: {method: aphash, bits: 32, seed: 1}
+  dch-32-s1: {method: dch, bits: 32, seed: 1}
+  orthohash-32-s1: {method: orthohash, bits: 32, seed: 1}
+  backbone-32-s1: {method: aphash, variant: backbone, bits: 32, seed: 1}
+  feature-pyramid-32-s1: {method: aphash, variant: feature-pyramid, bits: 32, seed: 1}
+  both-pyramids-32-s1: {method: aphash, variant: both-pyramids, bits: 32, seed: 1}
+  dropblock-only-32-s1: {method: aphash, variant: dropblock-only, bits: 32, seed: 1}
+  zoom-only-32-s1: {method: aphash, variant: zoom-only, bits: 32, seed: 1}
+  classification-only-32-s1: {method: aphash, variant: classification-only, bits: 32, seed: 1}
+  quantisation-only-32-s1: {method: aphash, variant: quantisation-only, bits: 32, seed: 1}
+  sign-32-s1: {method: aphash, variant: sign, bits: 32, seed: 1}
+  aphash-32-s2: {method: aphash, bits: 32, seed: 2}
+  dch-32-s2: {method: dch, bits: 32, seed: 2}
+  orthohash-32-s2: {method: orthohash, bits: 32, seed: 2}
+  backbone-32-s2: {method: aphash, variant: backbone, bits: 32, seed: 2}
+  feature-pyramid-32-s2: {method: aphash, variant: feature-pyramid, bits: 32, seed: 2}
+  both-pyramids-32-s2: {method: aphash, variant: both-pyramids, bits: 32, seed: 2}
+  dropblock-only-32-s2: {method: aphash, variant: dropblock-only, bits: 32, seed: 2}
+  zoom-only-32-s2: {method: aphash, variant: zoom-only, bits: 32, seed: 2}
+  classification-only-32-s2: {method: aphash, variant: classification-only, bits: 32, seed: 2}
+  quantisation-only-32-s2: {method: aphash, variant: quantisation-only, bits: 32, seed: 2}
+  sign-32-s2: {method: aphash, variant: sign, bits: 32, seed: 2}
+  aphash-64-held-out: {method: aphash, bits: 64, evaluation: {protocol: held-out-database}}
+  aphash-64-unseen: {method: aphash, bits: 64, evaluation: {protocol: unseen-classes}}
+  best-fast-16-s0: {method: best-fast, bits: 16}
+  best-fast-32-s0: {method: best-fast, bits: 32}
+  best-fast-64-s0: {method: best-fast, bits: 64}
+  best-accurate-16-s0: {method: best-accurate, bits: 16}
+  best-accurate-32-s0: {method: best-accurate, bits: 32}
+  best-accurate-64-s0: {method: best-accurate, bits: 64}
+  class-token-32-s0: {method: best-fast, variant: class-token, bits: 32}
+  attended-32-s0: {method: best-fast, variant: attended, bits: 32}
+  four-layers-32-s0: {method: best-fast, variant: four-layers, bits: 32}
+  class-bits-32-s0: {method: best-fast, variant: class-bits, bits: 32}
+  one-look-32-s0: {method: best-accurate, variant: one-look, bits: 32}
+  frozen-orthohash-32-s0: {method: frozen-orthohash, bits: 32}
+  frozen-aphash-32-s0: {method: frozen-aphash, bits: 32}
+  frozen-itq-64-s0: {method: frozen-itq, bits: 64}
+  best-fast-64-held-out: {method: best-fast, bits: 64, evaluation: {protocol: held-out-database}}
+  best-fast-64-unseen: {method: best-fast, bits: 64, evaluation: {protocol: unseen-classes}}
+  frozen-itq-64-held-out: {method: frozen-itq, bits: 64, evaluation: {protocol: held-out-database}}
+  frozen-itq-64-unseen: {method: frozen-itq, bits: 64, evaluation: {protocol: unseen-classes}}
 
 report:
   title: aircraft-20

@@ -98,6 +98,19 @@ stages:
     outs:
       - artifacts/${study}/figure4.png
 
+  zoom:
+    foreach: ${with_boxes}
+    do:
+      desc: How well the zoom covers the official boxes
+      wdir: ${root}
+      cmd: python -m aphash.pipeline zoom "${study}"
+      deps:
+        - aphash/report/zoom.py
+        - artifacts/${study}/dataset/manifest.json
+        - reports/${study}/codes
+      outs:
+        - reports/${study}/zoom.csv: {cache: false}
+
   showcase:
     foreach: ${root_only}
     do:
@@ -115,10 +128,14 @@ stages:
   other-reports:
     foreach: ${root_only}
     do:
-      desc: The other studies' tables and curves, with no images and no training
+      desc: The other studies' reports and the verdicts, with no images and no training
       cmd: python -m aphash.pipeline refresh
       deps:
+        - aphash/metrics.py
+        - aphash/report
         # A link to reports/. By their real path, DVC would trace the codes back and train them.
         - studies/.reports
         - studies
         - reports/demo # so that this stage comes last
+      outs:
+        - reports/README.md: {cache: false}

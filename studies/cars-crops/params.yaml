@@ -3,6 +3,7 @@ study: cars-crops
 root: ../..
 params_file: studies/cars-crops/params.yaml
 root_only: []
+with_boxes: []
 
 data:
   source: cars-crops
@@ -104,24 +105,26 @@ variants:
       refine: image
 
 runs:
-  best-fast-16-s0:
-    method: best-fast
-    bits: 16
-  best-fast-32-s0:
-    method: best-fast
-    bits: 32
-  best-fast-64-s0:
-    method: best-fast
-    bits: 64
-  best-accurate-16-s0:
-    method: best-accurate
-    bits: 16
-  best-accurate-32-s0:
-    method: best-accurate
-    bits: 32
-  best-accurate-64-s0:
-    method: best-accurate
-    bits: 64
+  aphash-32-s0: {method: aphash, bits: 32}
+  dch-32-s0: {method: dch, bits: 32}
+  dsh-32-s0: {method: dsh, bits: 32}
+  dpsh-32-s0: {method: dpsh, bits: 32}
+  hashnet-32-s0: {method: hashnet, bits: 32}
+  csq-32-s0: {method: csq, bits: 32}
+  orthohash-32-s0: {method: orthohash, bits: 32}
+  backbone-32-s0: {method: aphash, variant: backbone, bits: 32}
+  aphash-16-s0: {method: aphash, bits: 16}
+  dch-16-s0: {method: dch, bits: 16}
+  orthohash-16-s0: {method: orthohash, bits: 16}
+  aphash-64-s0: {method: aphash, bits: 64}
+  dch-64-s0: {method: dch, bits: 64}
+  orthohash-64-s0: {method: orthohash, bits: 64}
+  best-fast-16-s0: {method: best-fast, bits: 16}
+  best-fast-32-s0: {method: best-fast, bits: 32}
+  best-fast-64-s0: {method: best-fast, bits: 64}
+  best-accurate-16-s0: {method: best-accurate, bits: 16}
+  best-accurate-32-s0: {method: best-accurate, bits: 32}
+  best-accurate-64-s0: {method: best-accurate, bits: 64}
 
 report:
   title: cars-crops

@@ -1,0 +1,37 @@
+"""A CSV file of boxes, for a data set that has no official lists."""
+
+from pathlib import Path, PurePosixPath
+
+from aphash.data.folders import composed
+from aphash.data.photo import Box
+from aphash.data.tables import readings
+from aphash.errors import InputError
+
+COLUMNS = ("path", "left", "top", "right", "bottom")
+
+
+def _table(file: Path) -> tuple[list[str], list[list[str]]]:
+    for rows in readings(file):
+        for place, row in enumerate(rows):
+            if set(COLUMNS) <= set(header := [cell.lower() for cell in row]):
+                return header, [own for own in rows[place:] if own != row]
+    raise InputError(f"{file} has no header row with the columns {', '.join(COLUMNS)}")
+
+
+def read_box_file(file: Path) -> dict[str, Box]:
+    """By the image's path; each box is in fractions of the image's sides."""
+    header, rows = _table(file)
+    boxes: dict[str, Box] = {}
+    for row in rows:
+        where = f"{file}: the row {', '.join(row)[:200]!r}"
+        try:
+            path, *edges = (row[header.index(column)] for column in COLUMNS)
+            left, top, right, bottom = box = tuple(float(e.replace(",", ".")) for e in edges)
+        except (IndexError, ValueError):
+            raise InputError(f"{where} lacks a number for an edge") from None
+        if any(row[len(header) :]) or not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+            raise InputError(f"{where} is not one box, in fractions from 0 to 1")
+        name = composed(str(PurePosixPath(path.replace("\\", "/"))))
+        if boxes.setdefault(name, (left, top, right, bottom)) != box:
+            raise InputError(f"{where} gives an image a second box")
+    return boxes

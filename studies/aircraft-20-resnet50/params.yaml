@@ -1,0 +1,51 @@
+# The paper's network at its own size, with the schedule of aircraft-20. docs/settings.md lists
+# every key.
+study: aircraft-20-resnet50
+root: ../..
+params_file: studies/aircraft-20-resnet50/params.yaml
+root_only: []
+with_boxes: []
+
+data:
+  source: aircraft-20
+  classes: aircraft-20.txt
+  side: 448
+
+network:
+  backbone: resnet50
+  weights: tv_in1k
+
+train:
+  epochs: 14
+  batch_size: 16
+  lr: 0.0004
+  backbone_lr_factor: 0.3
+  gate_lr_factor: 0.125
+  schedule: triangle
+  smallest_crop: 0.8
+  frozen: layer1
+  first_side: 192
+
+evaluation:
+  score_on: validation
+
+methods:
+  aphash:
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+
+variants: {}
+
+runs:
+  aphash-32-s0: {method: aphash, bits: 32}
+
+report:
+  title: aircraft-20, ResNet-50 at 448 pixels
+  note: >-
+    20 of the 100 variants of FGVC-Aircraft (Maji et al., 2013), from recompressed copies of its
+    images. This is an easier task than the full set, so this score cannot be compared with
+    published ones.
