@@ -36,6 +36,11 @@ def test_box_files_as_people_save_them(text, tmp_path):
     assert read_box_file(tmp_path / "boxes.csv") == {"a/é.jpg": (0, 0.25, 1, 0.5)}
 
 
+def test_a_box_may_reach_just_past_the_image(tmp_path):
+    (tmp_path / "boxes.csv").write_text(HEADER + "a.jpg,-0.001,0,1.002,1")
+    assert read_box_file(tmp_path / "boxes.csv") == {"a.jpg": (-0.001, 0, 1.002, 1)}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

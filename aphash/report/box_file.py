@@ -8,6 +8,7 @@ from aphash.data.tables import readings
 from aphash.errors import InputError
 
 COLUMNS = ("path", "left", "top", "right", "bottom")
+LEAST, MOST = -0.05, 1.05  # published boxes may reach a few pixels past the image
 
 
 def _table(file: Path) -> tuple[list[str], list[list[str]]]:
@@ -29,7 +30,8 @@ def read_box_file(file: Path) -> dict[str, Box]:
             left, top, right, bottom = box = tuple(float(e.replace(",", ".")) for e in edges)
         except (IndexError, ValueError):
             raise InputError(f"{where} lacks a number for an edge") from None
-        if any(row[len(header) :]) or not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+        inside = LEAST <= left < right <= MOST and LEAST <= top < bottom <= MOST
+        if any(row[len(header) :]) or not inside:
             raise InputError(f"{where} is not one box, in fractions from 0 to 1")
         name = composed(str(PurePosixPath(path.replace("\\", "/"))))
         if boxes.setdefault(name, (left, top, right, bottom)) != box:

@@ -33,7 +33,7 @@ def read_boxes(study: Study, paths: list[str]) -> Tensor:
     photos, _ = photos_of(root, study.data)
     if photos[0].box:
         named = dict(zip(names_in(root, photos), photos, strict=True))
-        return torch.tensor([_listed_box(named[path]) for path in paths]).clamp(0, 1)
+        return torch.tensor([_listed_box(named[path]) for path in paths])
 
     file = root.with_name(f"{root.name}-boxes.csv")
     if not file.exists():
@@ -70,7 +70,7 @@ def write_coverage(study: Study) -> None:
     }
     queries = sorted({row for codes in runs.values() for row in codes.query_rows})
     boxes = torch.zeros(len(paths), 4)
-    boxes[queries] = read_boxes(study, [paths[row] for row in queries]).view(-1, 4)
+    boxes[queries] = read_boxes(study, [paths[row] for row in queries]).view(-1, 4).clamp(0, 1)
     for name, codes in runs.items():
         zoom = torch.tensor(codes.query_windows)
         kinds = {
