@@ -20,8 +20,8 @@ from benchmarks import baseline
 from benchmarks.measure import alone, show, timed
 
 RUN = "aphash-32-s0"
-BASELINE_EPOCHS = 4
-LADDER = (4, 6, 8, 12)  # epochs of whole runs, since the rate falls to zero at the end of each
+BASELINE_EPOCHS = 8
+LADDER = (6, 8, 10, 12, 16)  # epochs of whole runs, since the rate falls to zero at the end of each
 
 
 def _roles(data: Prepared) -> Roles:

@@ -152,6 +152,18 @@ methods:
     loss: dpsh
     options:
       balanced: true
+  aphash-9:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train:
+      gate_lr_factor: 0.125
+      frozen: layer2
+      first_side: 96
 variants: {}
 runs:
   aphash-1:
@@ -207,6 +219,9 @@ runs:
     bits: 32
   dpsh-1:
     method: dpsh-1
+    bits: 32
+  aphash-9:
+    method: aphash-9
     bits: 32
 report:
   title: aircraft-20, validation trials
