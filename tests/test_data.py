@@ -4,7 +4,7 @@ from conftest import write_photo
 from PIL import Image
 from scipy.io import savemat
 
-from aphash import InputError
+from aphash import InputError, load_image
 from aphash.data import listing
 from aphash.data.listing import list_photos
 from aphash.data.prepare import Data, prepare
@@ -216,3 +216,18 @@ def test_roles_keep_apart_what_they_should(protocol, score_on):
     assert set(roles.train).isdisjoint(roles.database) == (protocol != "standard")
     unseen = set(labels[roles.query]) - set(labels[roles.train])
     assert unseen == ({3, 7} if protocol == "unseen-classes" else set())
+
+
+@pytest.mark.parametrize("size", [128, 256, 1024])
+def test_a_jpeg_is_prepared_nearly_as_if_it_were_decoded_in_full(size, tmp_path):
+    cells = np.random.default_rng(0).integers(0, 256, (64, 64), dtype=np.uint8)
+    path = tmp_path / "photos/a/0.jpg"
+    write_photo(path.parents[1] / "b/0.jpg")
+    Image.fromarray(cells).resize((size, size), Image.Resampling.BICUBIC).save(write_photo(path))
+    prepared = prepare(tmp_path / "photos", Data(source="", side=64), tmp_path / "prepared")
+    exact = Image.open(path).convert("RGB").resize((64, 64), Image.Resampling.BILINEAR)
+    hasty = load_image(path, at_least=64)
+    ours, theirs = (
+        np.abs(np.asarray(exact, float) - p).mean() for p in (prepared.pixels[0], hasty)
+    )
+    assert ours < theirs / 3

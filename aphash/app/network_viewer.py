@@ -8,7 +8,7 @@ from PIL import Image
 from torch.nn.functional import interpolate
 
 from aphash import hardware
-from aphash.data.images import square
+from aphash.data.images import least_side_for, square
 from aphash.encode import Encoder, binarise
 from aphash.model.storage import Model
 from aphash.stored import Stored
@@ -20,14 +20,15 @@ class NetworkViewer(Viewer):
         model, device = Model.restore(stored), hardware.choose_device()
         self.encoder = Encoder(model.network, device, hardware.choose_dtype(device))
         self.standardise = self.encoder.network.head[0]
-        self.bits, self.at_least = model.recipe.bits, model.side
+        self.bits, self.side = model.recipe.bits, model.side
+        self.at_least = least_side_for(model.side)
         # The first stage's features: a small change to a photo can move the second stage's window.
         stages = 2 if model.recipe.network.two_stages else 1
         self.width = self.standardise.state_dict()["weight"].numel() // stages
         self.batch_size = self.encoder.batch_size(model.side)
 
     def shrink(self, image: Image.Image) -> Pixels:
-        return np.asarray(square(image, self.at_least))
+        return np.asarray(square(image, self.side))
 
     @torch.inference_mode()
     def see(self, images: Sequence[Pixels], *, as_queries: bool = False) -> Seen:

@@ -46,6 +46,11 @@ def load_image(path: str | os.PathLike[str] | IO[bytes], *, at_least: int = 0) -
         raise InputError(f"{name}: {cause}") from error
 
 
+def least_side_for(side: int) -> int:
+    """For `square`. A JPEG decoded any smaller comes out sharper, which a network notices."""
+    return 2 * side
+
+
 def square(image: Image.Image, side: int) -> Image.Image:
     """Squashed, as the paper's network receives it."""
     return image.resize((side, side), Image.Resampling.BILINEAR)

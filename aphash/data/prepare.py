@@ -9,7 +9,7 @@ from typing import Annotated
 from PIL import Image
 from pydantic import Field
 
-from aphash.data.images import load_image, square
+from aphash.data.images import least_side_for, load_image, square
 from aphash.data.listing import list_photos
 from aphash.data.photo import Photo, names_in
 from aphash.data.prepared import FORMAT_VERSION, MANIFEST, PIXELS, Prepared
@@ -47,7 +47,7 @@ def load_photo(photo: Photo, *, crop_to_box: bool = False, at_least: int = 0) ->
 
 def _decode(photo: Photo, data: Data) -> tuple[bytes, bytes]:
     """The square's pixels and the file's checksum."""
-    image = load_photo(photo, crop_to_box=data.crop_to_box, at_least=data.side)
+    image = load_photo(photo, crop_to_box=data.crop_to_box, at_least=least_side_for(data.side))
     return square(image, data.side).tobytes(), hashlib.sha256(photo.path.read_bytes()).digest()
 
 
