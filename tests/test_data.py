@@ -218,7 +218,7 @@ def test_roles_keep_apart_what_they_should(protocol, score_on):
     assert unseen == ({3, 7} if protocol == "unseen-classes" else set())
 
 
-@pytest.mark.parametrize("size", [128, 256, 1024])
+@pytest.mark.parametrize("size", [128, 256, 512])
 def test_a_jpeg_is_prepared_nearly_as_if_it_were_decoded_in_full(size, tmp_path):
     cells = np.random.default_rng(0).integers(0, 256, (64, 64), dtype=np.uint8)
     path = tmp_path / "photos/a/0.jpg"
