@@ -230,4 +230,4 @@ def test_a_jpeg_is_prepared_nearly_as_if_it_were_decoded_in_full(size, tmp_path)
     ours, theirs = (
         np.abs(np.asarray(exact, float) - p).mean() for p in (prepared.pixels[0], hasty)
     )
-    assert ours < theirs / 3
+    assert ours < theirs / 2

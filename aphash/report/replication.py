@@ -91,7 +91,7 @@ class Replication:
             speeds.append(median(floats) / median(codes))
         savings.append(Interval(*[sizes["floats"] - sizes["codes"]] * 3))
         smaller = sizes["floats"] / sizes["codes"]
-        measured = f"{smaller:,.0f} times smaller, and at least {min(speeds):,.0f} times faster"
+        measured = f"{smaller:,.0f} times smaller, and at least {int(min(speeds)):,} times faster"
         return measured, verdict(savings)
 
     def verdicts(self) -> pd.DataFrame:
