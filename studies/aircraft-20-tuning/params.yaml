@@ -164,6 +164,38 @@ methods:
       gate_lr_factor: 0.125
       frozen: layer2
       first_side: 96
+  hashnet-2:
+    loss: hashnet
+    options:
+      largest_logit: 5.0
+    train:
+      lr: 0.0012
+      backbone_lr_factor: 0.3
+  dsh-2:
+    loss: dsh
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
+  dpsh-2:
+    loss: dpsh
+    options:
+      balanced: true
+      quantisation: 0.02
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
+  orthohash-2:
+    loss: orthohash
+    network:
+      normalise_outputs: true
+    train:
+      lr: 0.0015
+      backbone_lr_factor: 0.25
+  csq-2:
+    loss: csq
+    train:
+      lr: 0.0015
+      backbone_lr_factor: 0.25
 variants: {}
 runs:
   aphash-1:
@@ -222,6 +254,21 @@ runs:
     bits: 32
   aphash-9:
     method: aphash-9
+    bits: 32
+  hashnet-2:
+    method: hashnet-2
+    bits: 32
+  dsh-2:
+    method: dsh-2
+    bits: 32
+  dpsh-2:
+    method: dpsh-2
+    bits: 32
+  orthohash-2:
+    method: orthohash-2
+    bits: 32
+  csq-2:
+    method: csq-2
     bits: 32
 report:
   title: aircraft-20, validation trials
