@@ -196,6 +196,35 @@ methods:
     train:
       lr: 0.0015
       backbone_lr_factor: 0.25
+  hashnet-3:
+    loss: hashnet
+    options:
+      largest_logit: 16.0
+    train:
+      lr: 0.0012
+      backbone_lr_factor: 0.3
+  dsh-3:
+    loss: dsh
+    options:
+      balanced: true
+    train:
+      lr: 0.0015
+      backbone_lr_factor: 0.15
+  dpsh-3:
+    loss: dpsh
+    options:
+      balanced: true
+      quantisation: 0.02
+    train:
+      lr: 0.002
+      backbone_lr_factor: 0.15
+  orthohash-3:
+    loss: orthohash
+    network:
+      normalise_outputs: true
+    train:
+      lr: 0.003
+      backbone_lr_factor: 0.15
 variants: {}
 runs:
   aphash-1:
@@ -269,6 +298,18 @@ runs:
     bits: 32
   csq-2:
     method: csq-2
+    bits: 32
+  hashnet-3:
+    method: hashnet-3
+    bits: 32
+  dsh-3:
+    method: dsh-3
+    bits: 32
+  dpsh-3:
+    method: dpsh-3
+    bits: 32
+  orthohash-3:
+    method: orthohash-3
     bits: 32
 report:
   title: aircraft-20, validation trials
