@@ -225,6 +225,11 @@ methods:
     train:
       lr: 0.003
       backbone_lr_factor: 0.15
+  csq-3:
+    loss: csq
+    train:
+      lr: 0.003
+      backbone_lr_factor: 0.08
 variants: {}
 runs:
   aphash-1:
@@ -310,6 +315,9 @@ runs:
     bits: 32
   orthohash-3:
     method: orthohash-3
+    bits: 32
+  csq-3:
+    method: csq-3
     bits: 32
 report:
   title: aircraft-20, validation trials
