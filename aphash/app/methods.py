@@ -30,10 +30,20 @@ OWN: dict[str, dict[str, dict[str, Any]]] = {
         "options": {"gamma_per_bit": 0.5, "quantisation": 0.01},
         "train": {"lr": 0.001, "backbone_lr_factor": 0.3},
     },
-    "orthohash": {"network": {"normalise_outputs": True}, "options": {"margin": 0.2}},
+    "orthohash": {
+        "network": {"normalise_outputs": True},
+        "options": {"margin": 0.2},
+        "train": {"lr": 0.003, "backbone_lr_factor": 0.15},
+    },
     "dsh": {"options": {"balanced": True}},
-    "dpsh": {"options": {"balanced": True}},
-    "hashnet": {"options": {"largest_logit": 10.0}},
+    "dpsh": {
+        "options": {"balanced": True, "quantisation": 0.02},
+        "train": {"lr": 0.002, "backbone_lr_factor": 0.15},
+    },
+    "hashnet": {
+        "options": {"largest_logit": 5.0},
+        "train": {"lr": 0.0012, "backbone_lr_factor": 0.3},
+    },
     "csq": {"options": {"quantisation": 0.0001}},
 }
 STEPS_PER_EPOCH = 16  # at least, where smaller batches allow it

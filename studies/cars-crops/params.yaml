@@ -50,15 +50,25 @@ methods:
       normalise_outputs: true
     options:
       margin: 0.2
+    train:
+      lr: 0.003
+      backbone_lr_factor: 0.15
   dsh:
     options:
       balanced: true
   dpsh:
     options:
       balanced: true
+      quantisation: 0.02
+    train:
+      lr: 0.002
+      backbone_lr_factor: 0.15
   hashnet:
     options:
-      largest_logit: 10.0
+      largest_logit: 5.0
+    train:
+      lr: 0.0012
+      backbone_lr_factor: 0.3
   csq:
     options:
       quantisation: 0.0001

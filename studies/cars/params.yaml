@@ -54,9 +54,10 @@ methods:
   dpsh:
     options:
       balanced: true
+      quantisation: 0.02
   hashnet:
     options:
-      largest_logit: 10.0
+      largest_logit: 5.0
   csq:
     options:
       quantisation: 0.0001
