@@ -119,13 +119,17 @@ class Ranking:
 
     def pr_curve(self, points: int = 50) -> tuple[Floats, Floats]:
         """Even recall levels, and the mean precision at each, with hits spread evenly in a tie."""
-        recall = np.arange(1, points + 1) / points
-        return recall, _precisions_at_recall(self._ties, self._hits, recall).mean(0)
+        recall, precisions = self._curves(points)
+        return recall, precisions.mean(0)
 
     def pr_areas(self, points: int = 50) -> Floats:
         """Per scored query, the area under its own such curve."""
+        return self._curves(points)[1].mean(1)
+
+    def _curves(self, points: int) -> tuple[Floats, Floats]:
+        """Recall (points,), and precision (queries, points)."""
         recall = np.arange(1, points + 1) / points
-        return _precisions_at_recall(self._ties, self._hits, recall).mean(1)
+        return recall, _precisions_at_recall(self._ties, self._hits, recall)
 
     def _depth(self, k: int | None) -> int:
         if k is not None and k < 1:

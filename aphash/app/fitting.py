@@ -30,9 +30,6 @@ from aphash.viewer import Viewer
 def _fit_best(
     recipe: BestRecipe, photos: list[Photo], source: Path
 ) -> tuple[Stored, Viewer, Coded]:
-    class_codes(
-        len(training_classes(source, photos)), recipe.bits
-    )  # too few bits fail before the work
     extractor = create_extractor(recipe.features, photos, load_photo)
     kept, extracted = extract_photos(extractor, photos, load_photo, "learning")
     classes = training_classes(source, kept)
@@ -61,9 +58,10 @@ def fit(
     source, path, listed = Path(photos), Path(output).resolve(), labelled_photos(Path(photos))
     training = [photo for photo in listed if photo.split == "train"]
     recipe = recipe_for(method, bits=bits, images=len(training))
-    training_classes(source, training)
+    classes = training_classes(source, training)
     claim(path, "model")
     if isinstance(recipe, BestRecipe):
+        class_codes(len(classes), recipe.bits)  # too few bits fail before the work
         stored, viewer, database = _fit_best(recipe, training, source)
     else:
         stored, viewer, database = _fit_network(recipe, training, source)

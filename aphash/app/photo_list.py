@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from aphash.data.folders import composed
+from aphash.data.headers import from_header
 from aphash.data.images import SUFFIXES
 from aphash.data.photo import Photo, Split
-from aphash.data.tables import readings
+from aphash.data.tables import read_rows
 from aphash.errors import InputError
 
 HEADINGS = {
@@ -30,12 +31,9 @@ def _columns(row: list[str]) -> Columns:
 
 def _table(path: Path) -> tuple[Columns, int, list[list[str]]]:
     """The columns, the width of the header, and the rows below it."""
-    candidates = readings(path)
-    for rows in candidates:
-        for place, row in enumerate(rows):
-            if {"path", "label"} <= (columns := _columns(row)).keys():
-                return columns, len(row), rows[place + 1 :]
-    rows = candidates[0]
+    if rows := from_header(path, lambda row: {"path", "label"} <= _columns(row).keys()):
+        return _columns(rows[0]), len(rows[0]), rows[1:]
+    rows = read_rows(path)
     if rows and len(rows[0]) == 2 and _is_photo(rows[0][0]):
         return {"path": 0, "label": 1}, 2, rows
     raise InputError(f"{path} has no header row with the columns path and label")

@@ -15,11 +15,10 @@ from aphash.best.head import blocks_of
 from aphash.best.model import BestModel
 from aphash.best.recipe import BestRecipe
 from aphash.codes import Codes
-from aphash.data.photo import names_in
-from aphash.data.prepare import Data, load_photo, photos_of
+from aphash.data.originals import originals
+from aphash.data.prepare import Data, load_photo
 from aphash.data.prepared import Prepared
 from aphash.data.splits import assign_roles
-from aphash.errors import InputError
 from aphash.outputs import save_outputs
 from aphash.settings import Job
 
@@ -27,13 +26,9 @@ from aphash.settings import Job
 def shared_features(job: Job[BestRecipe], root: Path, settings: Data, code: str) -> SharedFeatures:
     """From the image files, which hold more detail than the prepared squares."""
     data = Prepared(job.dataset)
-    found, _ = photos_of(root, settings)
-    listed = dict(zip(names_in(root, found), found, strict=True))
-    if missing := set(data.paths) - listed.keys():
-        raise InputError(f"{root} has lost {min(missing)} since it was prepared; run `dvc repro`")
     return SharedFeatures(
         settings=job.recipe.features,
-        photos=[listed[path] for path in data.paths],
+        photos=originals(root, settings, data.paths),
         labels=data.labels,
         load=partial(load_photo, crop_to_box=settings.crop_to_box),
         folder=job.recovery,

@@ -3,25 +3,24 @@
 from pathlib import Path, PurePosixPath
 
 from aphash.data.folders import composed
+from aphash.data.headers import Row, from_header
 from aphash.data.photo import Box
-from aphash.data.tables import readings
 from aphash.errors import InputError
 
 COLUMNS = ("path", "left", "top", "right", "bottom")
 LEAST, MOST = -0.05, 1.05  # published boxes may reach a few pixels past the image
 
 
-def _table(file: Path) -> tuple[list[str], list[list[str]]]:
-    for rows in readings(file):
-        for place, row in enumerate(rows):
-            if set(COLUMNS) <= set(header := [cell.lower() for cell in row]):
-                return header, [own for own in rows[place:] if own != row]
-    raise InputError(f"{file} has no header row with the columns {', '.join(COLUMNS)}")
+def _names(row: Row) -> Row:
+    return [cell.lower() for cell in row]
 
 
 def read_box_file(file: Path) -> dict[str, Box]:
     """By the image's path; each box is in fractions of the image's sides."""
-    header, rows = _table(file)
+    if not (table := from_header(file, lambda row: set(COLUMNS) <= set(_names(row)))):
+        raise InputError(f"{file} has no header row with the columns {', '.join(COLUMNS)}")
+    header = _names(table[0])
+    rows = [row for row in table if _names(row) != header]  # joined lists repeat it
     boxes: dict[str, Box] = {}
     for row in rows:
         where = f"{file}: the row {', '.join(row)[:200]!r}"

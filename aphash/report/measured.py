@@ -29,7 +29,7 @@ class Measured:
     """Only runs under the study's own protocol. A study that the checkout lacks has none."""
 
     def __init__(self, study: Study | None) -> None:
-        self.runs: dict[Setting, list[Codes]] = defaultdict(list)
+        self.runs: dict[Setting, dict[str, Codes]] = defaultdict(dict)
         self.scores = cache(self._scores)
         if study is None:
             return
@@ -37,10 +37,10 @@ class Measured:
             run = study.params.runs[name]
             if study.params.recipe(name).evaluation == study.params.evaluation:
                 setting = Setting(run.method, run.variant, run.bits)
-                self.runs[setting].append(Codes.load(study.codes(name)))
+                self.runs[setting][name] = Codes.load(study.codes(name))
 
     def _scores(self, setting: Setting, score: str) -> Scores:
-        rankings = map(rank, self.runs[setting])
+        rankings = map(rank, self.runs[setting].values())
         per_query = [r.pr_areas() if score == "area" else r.average_precisions() for r in rankings]
         return 100 * np.stack(per_query)
 

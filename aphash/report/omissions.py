@@ -25,9 +25,9 @@ QUERIES_AT_ONCE = 1024
 def tie_orders(measured: Measured) -> pd.DataFrame:
     """Conventional mAP under several orders of the ties, for each method's first seed."""
     rows = []
-    for setting, (codes, *_) in measured.runs.items():
+    for setting, runs in measured.runs.items():
         if not setting.variant and setting.method in TITLES.keys() - CONTROLS:
-            ranking = rank(codes)
+            ranking = rank(next(iter(runs.values())))
             worst, best = ranking.map_bounds()
             scores = {
                 "Hits last": worst,
@@ -55,7 +55,7 @@ def first_results(codes: Codes) -> NDArray[np.float64]:
 
 def confusions(measured: Measured) -> pd.DataFrame:
     """The paper's method's most frequent mistakes, over its seeds."""
-    if not (runs := measured.runs.get(Setting())):
+    if not (runs := [*measured.runs.get(Setting(), {}).values()]):
         return pd.DataFrame()
     shares, classes = np.mean([first_results(codes) for codes in runs], axis=0), runs[0].classes
     np.fill_diagonal(shares, 0)

@@ -57,7 +57,7 @@ class Replication:
             name: Study(name) if (root / "studies" / name).exists() else None
             for name in (AIRCRAFT, CARS, FULL_SIZE)
         }
-        self.measured = {name: Measured(study) for name, study in self.studies.items()}
+        self.measured = {name: Measured(self.studies[name]) for name in (AIRCRAFT, CARS)}
         self.spread = self.measured[AIRCRAFT].seed_spread()
         costs = self.reports / "costs.json"
         self.costs = json.loads(costs.read_bytes()) if costs.exists() else {}
@@ -124,14 +124,9 @@ class Replication:
         return path.read_text("utf-8") if path.exists() else f"{study}: {WAITING}.\n"
 
     def zoom(self) -> str:
-        study, path = self.studies[AIRCRAFT], self.reports / AIRCRAFT / "zoom.csv"
-        if not (study and path.exists()):
+        if not (path := self.reports / AIRCRAFT / "zoom.csv").exists():
             return _table([])
-        whole = [
-            name
-            for name, run in study.params.runs.items()
-            if Setting(run.method, run.variant, run.bits) == Setting() and not run.evaluation
-        ]
+        whole = list(self.measured[AIRCRAFT].runs.get(Setting(), {}))
         scores = pd.read_csv(path)
         means = scores[scores.run.isin(whole)].groupby("window", sort=False)[list(COVERAGE)].mean()
         named = means.round(1).rename(index=WINDOWS, columns=COVERAGE)

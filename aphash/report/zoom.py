@@ -7,8 +7,9 @@ from torch import Tensor
 
 from aphash.codes import Codes
 from aphash.data.folders import composed
-from aphash.data.photo import Photo, names_in
-from aphash.data.prepare import load_photo, photos_of
+from aphash.data.originals import originals
+from aphash.data.photo import Photo
+from aphash.data.prepare import load_photo
 from aphash.errors import InputError
 from aphash.model.regions import area
 from aphash.pipeline.study import Study
@@ -30,10 +31,9 @@ def read_boxes(study: Study, paths: list[str]) -> Tensor:
     if study.data.crop_to_box:
         raise InputError(f"{study.name} is cropped to its boxes; empty its `with_boxes`")
     root = study.photos()
-    photos, _ = photos_of(root, study.data)
-    if photos[0].box:
-        named = dict(zip(names_in(root, photos), photos, strict=True))
-        return torch.tensor([_listed_box(named[path]) for path in paths])
+    photos = originals(root, study.data, paths)
+    if all(photo.box for photo in photos):
+        return torch.tensor([_listed_box(photo) for photo in photos])
 
     file = root.with_name(f"{root.name}-boxes.csv")
     if not file.exists():

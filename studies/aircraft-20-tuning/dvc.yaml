@@ -104,8 +104,8 @@ stages:
       desc: How well the zoom covers the official boxes
       wdir: ${root}
       cmd: python -m aphash.pipeline zoom "${study}"
+      always_changed: true # its file of boxes is optional, so DVC cannot depend on it
       deps:
-        - aphash/report/zoom.py
         - artifacts/${study}/dataset/manifest.json
         - reports/${study}/codes
       outs:
