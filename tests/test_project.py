@@ -69,8 +69,11 @@ def test_each_claim_has_its_runs_in_its_study(claim, monkeypatch):
 @pytest.mark.parametrize("method", OWN)
 def test_cars_reuse_the_settings_of_aircraft(method, monkeypatch):
     monkeypatch.chdir(ROOT)
-    recipes = [Study(name).params.recipe(f"{method}-32-s0") for name in (AIRCRAFT, CARS)]
-    assert recipes[0] == recipes[1]
+    aircraft, cars = (
+        Study(name).params.recipe(f"{method}-32-s0").model_dump(exclude={"train": {"epochs"}})
+        for name in (AIRCRAFT, CARS)
+    )
+    assert aircraft == cars
 
 
 def test_conda_and_pip_install_the_same():

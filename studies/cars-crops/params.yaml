@@ -1,4 +1,5 @@
-# Box crops of Stanford Cars, with the settings of aircraft-20. docs/settings.md lists every key.
+# Box crops of Stanford Cars, with the settings of aircraft-20 but fewer epochs, as each has six
+# times the steps. docs/settings.md lists every key.
 study: cars-crops
 root: ../..
 params_file: studies/cars-crops/params.yaml
@@ -14,7 +15,7 @@ network:
   weights: tv_in1k
 
 train:
-  epochs: 12
+  epochs: 8
   batch_size: 32
   lr: 0.0006
   backbone_lr_factor: 0.4
