@@ -1,0 +1,47 @@
+# Short validation trials for cars-crops. Each method here is one trial.
+study: cars-crops-tuning
+root: ../..
+params_file: studies/cars-crops-tuning/params.yaml
+root_only: []
+with_boxes: []
+
+data:
+  source: cars-crops
+  side: 128
+
+network:
+  backbone: resnet18
+  weights: tv_in1k
+
+train:
+  epochs: 4
+  batch_size: 32
+  schedule: triangle
+  smallest_crop: 0.8
+  frozen: layer1
+  first_side: 96
+
+evaluation:
+  score_on: validation
+
+methods:
+  dch-1:
+    loss: dch
+    options: {gamma_per_bit: 0.5, quantisation: 0.01}
+    train: {lr: 0.001, backbone_lr_factor: 0.3}
+  hashnet-1:
+    loss: hashnet
+    options: {largest_logit: 5.0}
+    train: {lr: 0.0012, backbone_lr_factor: 0.3}
+
+variants: {}
+
+runs:
+  dch-1: {method: dch-1, bits: 32}
+  hashnet-1: {method: hashnet-1, bits: 32}
+
+report:
+  title: cars-crops, validation trials
+  note: >-
+    A batch of 32 holds few same-class pairs among 196 classes, so these short trials check the
+    pairwise baselines. Every fifth training image is a query, and no test image is used.
