@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from aphash.data.folders import composed
-from aphash.data.headers import from_header
+from aphash.data.headers import Columns, Row, Table, find_table
 from aphash.data.images import SUFFIXES
 from aphash.data.photo import Photo, Split
-from aphash.data.tables import read_rows
+from aphash.data.tables import readings
 from aphash.errors import InputError
 
 HEADINGS = {
@@ -15,27 +15,26 @@ HEADINGS = {
     "split": {"split"},
 }
 SPLITS: dict[str, Split] = {"": "train", "train": "train", "test": "test"}
-Columns = dict[str, int]
 
 
 def _is_photo(cell: str) -> bool:
     return Path(cell).suffix.lower() in SUFFIXES
 
 
-def _columns(row: list[str]) -> Columns:
+def _columns(row: Row) -> Columns:
     """The column of each heading; its own name wins over a synonym."""
     names = ["".join(filter(str.isalpha, cell.lower())) for cell in row]
     found = {key: n for key, known in HEADINGS.items() for n, x in enumerate(names) if x in known}
     return found | {key: names.index(key) for key in HEADINGS if key in names}
 
 
-def _table(path: Path) -> tuple[Columns, int, list[list[str]]]:
-    """The columns, the width of the header, and the rows below it."""
-    if rows := from_header(path, lambda row: {"path", "label"} <= _columns(row).keys()):
-        return _columns(rows[0]), len(rows[0]), rows[1:]
-    rows = read_rows(path)
+def _table(path: Path) -> Table:
+    candidates = readings(path)
+    if table := find_table(candidates, _columns, needed={"path", "label"}):
+        return table
+    rows = candidates[0]
     if rows and len(rows[0]) == 2 and _is_photo(rows[0][0]):
-        return {"path": 0, "label": 1}, 2, rows
+        return Table({"path": 0, "label": 1}, 2, rows)
     raise InputError(f"{path} has no header row with the columns path and label")
 
 
@@ -48,8 +47,6 @@ def read_photo_list(path: Path) -> list[Photo]:
     for row in rows:
         cells = {key: "".join(row[column : column + 1]) for key, column in columns.items()}
         where = f"{path}: the row {', '.join(row)!r}"
-        if _columns(row) == columns:
-            continue  # the header again, where lists were joined
         if "\n" in cells["path"] + cells["label"]:
             raise InputError(f"{where[:200]} spans lines; is a quotation mark left open?")
         if any(row[width:]):
