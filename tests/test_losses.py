@@ -64,20 +64,21 @@ def paper(u, y, loss, classification=True, quantisation=True, activation="tanh")
     return total
 
 
-def dch(u, y, loss):
+def dch(u, y, loss, seen=None, seen_labels=None):
     def d(a, b):
         return K / 2 * (1 - min(cosine(a, b), 0.99))
 
     gamma = 20 * K / 64
-    costs = [(s * log(d(a, b) / gamma) + log(1 + gamma / d(a, b)), s) for a, b, s in pairs(u, y)]
+    found = pairs(u, y, seen, seen_labels)
+    costs = [(s * log(d(a, b) / gamma) + log(1 + gamma / d(a, b)), s) for a, b, s in found]
     return weighted(costs) + 0.1 * mean(log(1 + d([*map(abs, r)], [1] * K) / gamma) for r in u)
 
 
-def hashnet(u, y, loss):
-    g = [[tanh(2 * x) for x in row] for row in u]  # beta = sqrt(1 + floor(0.4 * 8))
-    return weighted(
-        [(sp(10 / K * dot(a, b)) - s * 10 / K * dot(a, b), s) for a, b, s in pairs(g, y)]
-    )
+def hashnet(u, y, loss, seen=None, seen_labels=None):
+    def t(a, b):  # beta = sqrt(1 + floor(0.4 * 8))
+        return 10 / K * dot([tanh(2 * x) for x in a], [tanh(2 * x) for x in b])
+
+    return weighted([(sp(t(a, b)) - s * t(a, b), s) for a, b, s in pairs(u, y, seen, seen_labels)])
 
 
 def csq(u, y, loss):
@@ -136,6 +137,19 @@ def test_bank_losses_pair_with_every_output_seen_so_far(name, cost, rounding, ba
         expected = weighted(costs) if balanced else mean(c for c, _ in costs)
         expected += 0.1 * mean(rounding(x) for row in rows for x in row)
         assert loss(u, batch).item() == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "formula"), [("dch", dch), ("hashnet", hashnet)])
+def test_the_optional_bank_pairs_with_every_output_seen_so_far(name, formula):
+    loss, seen, seen_labels = create_loss(name, TASK, {"bank": True}), [], []
+    for u, batch in (sample(0), sample(1, first_row=N)):
+        rows, labels = u.tolist(), batch.labels.tolist()
+        seen, seen_labels = seen + rows, seen_labels + labels
+        value = loss(u.requires_grad_(), batch)
+        value.backward()
+        expected = formula(rows, labels, loss, seen, seen_labels)
+        assert value.item() == pytest.approx(expected, rel=1e-4)
+        assert u.grad.isfinite().all() and u.grad.any()
 
 
 @pytest.mark.parametrize("name", loss_names())

@@ -230,6 +230,23 @@ methods:
     train:
       lr: 0.003
       backbone_lr_factor: 0.08
+  dch-6:
+    loss: dch
+    options:
+      gamma_per_bit: 0.5
+      quantisation: 0.01
+      bank: true
+    train:
+      lr: 0.001
+      backbone_lr_factor: 0.3
+  hashnet-4:
+    loss: hashnet
+    options:
+      largest_logit: 5.0
+      bank: true
+    train:
+      lr: 0.0012
+      backbone_lr_factor: 0.3
 variants: {}
 runs:
   aphash-1:
@@ -318,6 +335,12 @@ runs:
     bits: 32
   csq-3:
     method: csq-3
+    bits: 32
+  dch-6:
+    method: dch-6
+    bits: 32
+  hashnet-4:
+    method: hashnet-4
     bits: 32
 report:
   title: aircraft-20, validation trials

@@ -33,12 +33,22 @@ methods:
     loss: hashnet
     options: {largest_logit: 5.0}
     train: {lr: 0.0012, backbone_lr_factor: 0.3}
+  dch-2:
+    loss: dch
+    options: {gamma_per_bit: 0.5, quantisation: 0.01, bank: true}
+    train: {lr: 0.001, backbone_lr_factor: 0.3}
+  hashnet-2:
+    loss: hashnet
+    options: {largest_logit: 5.0, bank: true}
+    train: {lr: 0.0012, backbone_lr_factor: 0.3}
 
 variants: {}
 
 runs:
   dch-1: {method: dch-1, bits: 32}
   hashnet-1: {method: hashnet-1, bits: 32}
+  dch-2: {method: dch-2, bits: 32}
+  hashnet-2: {method: hashnet-2, bits: 32}
 
 report:
   title: cars-crops, validation trials
