@@ -43,6 +43,7 @@ methods:
     options:
       gamma_per_bit: 0.5
       quantisation: 0.01
+      bank: true
   orthohash:
     network:
       normalise_outputs: true
@@ -58,6 +59,7 @@ methods:
   hashnet:
     options:
       largest_logit: 5.0
+      bank: true
   csq:
     options:
       quantisation: 0.0001

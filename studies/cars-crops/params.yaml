@@ -43,6 +43,7 @@ methods:
     options:
       gamma_per_bit: 0.5
       quantisation: 0.01
+      bank: true
     train:
       lr: 0.001
       backbone_lr_factor: 0.3
@@ -67,6 +68,7 @@ methods:
   hashnet:
     options:
       largest_logit: 5.0
+      bank: true
     train:
       lr: 0.0012
       backbone_lr_factor: 0.3
