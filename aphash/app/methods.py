@@ -27,7 +27,7 @@ OWN: dict[str, dict[str, dict[str, Any]]] = {
         "options": {"epsilon": 0.1, "margin_per_bit": 2.0},
     },
     "dch": {
-        "options": {"gamma_per_bit": 0.5, "quantisation": 0.01},
+        "options": {"gamma_per_bit": 0.5, "quantisation": 0.01, "bank": True},
         "train": {"lr": 0.001, "backbone_lr_factor": 0.3},
     },
     "orthohash": {
@@ -41,7 +41,7 @@ OWN: dict[str, dict[str, dict[str, Any]]] = {
         "train": {"lr": 0.002, "backbone_lr_factor": 0.15},
     },
     "hashnet": {
-        "options": {"largest_logit": 5.0},
+        "options": {"largest_logit": 5.0, "bank": True},
         "train": {"lr": 0.0012, "backbone_lr_factor": 0.3},
     },
     "csq": {"options": {"quantisation": 0.0001}},

@@ -347,6 +347,6 @@ report:
   note: >-
     The trials behind the settings of aircraft-20. Every fifth training image is a query, and no test
     image is used. This study's params.yaml has each trial's settings. The paper's method had nine
-    trials, which also chose the schedule that all methods share; DCH had five, and the other
-    baselines three. In aphash-1 to aphash-7 the spatial gates had PyTorch's default
+    trials, which also chose the schedule that all methods share; DCH had six, HashNet four, and
+    the other baselines three. In aphash-1 to aphash-7 the spatial gates had PyTorch's default
     initialisation and saturated, so only the commits in their records reproduce them.

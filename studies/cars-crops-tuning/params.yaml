@@ -54,4 +54,5 @@ report:
   title: cars-crops, validation trials
   note: >-
     A batch of 32 holds few same-class pairs among 196 classes, so these short trials check the
-    pairwise baselines. Every fifth training image is a query, and no test image is used.
+    pairwise baselines: the first of each pairs a batch with itself, and the second with a bank.
+    Every fifth training image is a query, and no test image is used.
