@@ -41,6 +41,12 @@ methods:
     loss: hashnet
     options: {largest_logit: 5.0, bank: true}
     train: {lr: 0.0012, backbone_lr_factor: 0.3}
+  backbone-1:
+    loss: aphash
+    train: {lr: 0.0006, backbone_lr_factor: 0.4}
+  backbone-2:
+    loss: aphash
+    train: {lr: 0.006, backbone_lr_factor: 0.04}
 
 variants: {}
 
@@ -49,6 +55,8 @@ runs:
   hashnet-1: {method: hashnet-1, bits: 32}
   dch-2: {method: dch-2, bits: 32}
   hashnet-2: {method: hashnet-2, bits: 32}
+  backbone-1: {method: backbone-1, bits: 32}
+  backbone-2: {method: backbone-2, bits: 32}
 
 report:
   title: cars-crops, validation trials
