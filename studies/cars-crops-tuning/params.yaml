@@ -47,6 +47,14 @@ methods:
   backbone-2:
     loss: aphash
     train: {lr: 0.006, backbone_lr_factor: 0.04}
+  backbone-3:
+    loss: aphash
+    options: {quantisation: false}
+    train: {lr: 0.006, backbone_lr_factor: 0.04}
+  backbone-4:
+    loss: aphash
+    network: {normalise_outputs: true}
+    train: {lr: 0.006, backbone_lr_factor: 0.04}
 
 variants: {}
 
@@ -57,6 +65,8 @@ runs:
   hashnet-2: {method: hashnet-2, bits: 32}
   backbone-1: {method: backbone-1, bits: 32}
   backbone-2: {method: backbone-2, bits: 32}
+  backbone-3: {method: backbone-3, bits: 32}
+  backbone-4: {method: backbone-4, bits: 32}
 
 report:
   title: cars-crops, validation trials
