@@ -55,6 +55,26 @@ methods:
     loss: aphash
     network: {normalise_outputs: true}
     train: {lr: 0.006, backbone_lr_factor: 0.04}
+  aphash-1:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+      normalise_outputs: true
+    train: {lr: 0.006, backbone_lr_factor: 0.04, gate_lr_factor: 0.0125}
+  aphash-2:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+      normalise_outputs: true
+    train: {lr: 0.003, backbone_lr_factor: 0.15, gate_lr_factor: 0.025}
 
 variants: {}
 
@@ -67,10 +87,15 @@ runs:
   backbone-2: {method: backbone-2, bits: 32}
   backbone-3: {method: backbone-3, bits: 32}
   backbone-4: {method: backbone-4, bits: 32}
+  aphash-1: {method: aphash-1, bits: 32}
+  aphash-2: {method: aphash-2, bits: 32}
 
 report:
   title: cars-crops, validation trials
   note: >-
-    A batch of 32 holds few same-class pairs among 196 classes, so these short trials check the
-    pairwise baselines: the first of each pairs a batch with itself, and the second with a bank.
-    Every fifth training image is a query, and no test image is used.
+    These short trials check the settings of the aircraft on 196 classes. Every fifth training image is
+    a query, and no test image is used. The first trials of DCH and HashNet pair a batch with itself,
+    and the second with a bank. The `backbone` trials put the paper's loss on the plain backbone: with
+    the rates of the aircraft (1); with ten times the rate for the new layers (2); and the same without
+    the pair term (3) or with a BatchNorm before the tanh (4). The `aphash` trials give the whole network
+    that BatchNorm, at two sets of rates.
