@@ -75,6 +75,16 @@ methods:
       zoom: true
       normalise_outputs: true
     train: {lr: 0.003, backbone_lr_factor: 0.15, gate_lr_factor: 0.025}
+  aphash-3:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+      normalise_outputs: true
+    train: {lr: 0.001, backbone_lr_factor: 0.4, gate_lr_factor: 0.075}
 
 variants: {}
 
@@ -89,6 +99,7 @@ runs:
   backbone-4: {method: backbone-4, bits: 32}
   aphash-1: {method: aphash-1, bits: 32}
   aphash-2: {method: aphash-2, bits: 32}
+  aphash-3: {method: aphash-3, bits: 32}
 
 report:
   title: cars-crops, validation trials
@@ -98,4 +109,4 @@ report:
     and the second with a bank. The `backbone` trials put the paper's loss on the plain backbone: with
     the rates of the aircraft (1); with ten times the rate for the new layers (2); and the same without
     the pair term (3) or with a BatchNorm before the tanh (4). The `aphash` trials give the whole network
-    that BatchNorm, at two sets of rates.
+    that BatchNorm, at three sets of rates.
