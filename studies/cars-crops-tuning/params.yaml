@@ -85,6 +85,15 @@ methods:
       zoom: true
       normalise_outputs: true
     train: {lr: 0.001, backbone_lr_factor: 0.4, gate_lr_factor: 0.075}
+  aphash-4:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train: {lr: 0.0006, backbone_lr_factor: 0.4, gate_lr_factor: 0.125}
 
 variants: {}
 
@@ -100,6 +109,7 @@ runs:
   aphash-1: {method: aphash-1, bits: 32}
   aphash-2: {method: aphash-2, bits: 32}
   aphash-3: {method: aphash-3, bits: 32}
+  aphash-4: {method: aphash-4, bits: 32}
 
 report:
   title: cars-crops, validation trials
@@ -108,5 +118,5 @@ report:
     a query, and no test image is used. The first trials of DCH and HashNet pair a batch with itself,
     and the second with a bank. The `backbone` trials put the paper's loss on the plain backbone: with
     the rates of the aircraft (1); with ten times the rate for the new layers (2); and the same without
-    the pair term (3) or with a BatchNorm before the tanh (4). The `aphash` trials give the whole network
-    that BatchNorm, at three sets of rates.
+    the pair term (3) or with a BatchNorm before the tanh (4). The `aphash` trials use the whole network:
+    with that BatchNorm at falling rates (1 to 3), and with the settings of the aircraft (4).
