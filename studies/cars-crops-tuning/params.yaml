@@ -116,7 +116,7 @@ report:
   note: >-
     These short trials check the settings of the aircraft on 196 classes. Every fifth training image is
     a query, and no test image is used. The first trials of DCH and HashNet pair a batch with itself,
-    and the second with a bank. The `backbone` trials put the paper's loss on the plain backbone: with
+    and the second with a bank. The backbone trials put the paper's loss on the plain backbone: with
     the rates of the aircraft (1); with ten times the rate for the new layers (2); and the same without
-    the pair term (3) or with a BatchNorm before the tanh (4). The `aphash` trials use the whole network:
+    the pair term (3) or with a BatchNorm before the tanh (4). The aphash trials use the whole network:
     with that BatchNorm at falling rates (1 to 3), and with the settings of the aircraft (4).
