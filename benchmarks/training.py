@@ -17,7 +17,7 @@ from aphash.pipeline.study import Study
 from aphash.settings import Network, Recipe, Training
 from aphash.train import Trainer
 from benchmarks import baseline
-from benchmarks.measure import alone, show, step_seconds, warm_seconds
+from benchmarks.measure import WARM_UP_STEPS, alone, show, step_seconds, warm_seconds
 
 # Backbone, side, batch size, timed steps.
 CASES = [("resnet18", 224, 32, 8), ("resnet50", 448, 8, 4)]
@@ -73,10 +73,11 @@ def run(study: Study, work: Path) -> None:
     device = hardware.choose_device()
     on_cpu, native = device.type == "cpu", hardware.choose_dtype(device) == torch.bfloat16
     for backbone, side, batch_size, steps in CASES:
-        batch_size, steps = (batch_size, steps) if on_cpu else (32, 8)
-        print(f"{backbone} at {side} pixels, batches of {batch_size}")
         folder, photos = work / f"images-{side}", study.photos()
-        prepare(photos, Data(source="", side=side), folder)
+        images = len(prepare(photos, Data(source="", side=side), folder).labels)
+        if not on_cpu:  # a whole epoch, as a few steps would only empty the loader's queue
+            batch_size, steps = 32, images // 32 - WARM_UP_STEPS
+        print(f"{backbone} at {side} pixels, batches of {batch_size}")
         plain = Network(backbone=backbone, weights="random")
         paper = plain.model_copy(update=study.params.methods["aphash"].network)
         train = Training(batch_size=batch_size, smallest_crop=0.8)

@@ -1,4 +1,4 @@
-# Short validation trials for cars-crops. Each method here is one trial.
+# Validation trials for cars-crops. Each method here is one trial.
 study: cars-crops-tuning
 root: ../..
 params_file: studies/cars-crops-tuning/params.yaml
@@ -94,6 +94,22 @@ methods:
       dropblock: true
       zoom: true
     train: {lr: 0.0006, backbone_lr_factor: 0.4, gate_lr_factor: 0.125}
+  aphash-long:
+    loss: aphash
+    network:
+      pyramid: true
+      spatial_attention: true
+      channel_attention: true
+      dropblock: true
+      zoom: true
+    train: {epochs: 32, lr: 0.0006, backbone_lr_factor: 0.4, gate_lr_factor: 0.125}
+  backbone-long:
+    loss: aphash
+    train: {epochs: 32, lr: 0.0006, backbone_lr_factor: 0.4}
+  dch-long:
+    loss: dch
+    options: {gamma_per_bit: 0.5, quantisation: 0.01, bank: true}
+    train: {epochs: 32, lr: 0.001, backbone_lr_factor: 0.3}
 
 variants: {}
 
@@ -110,13 +126,17 @@ runs:
   aphash-2: {method: aphash-2, bits: 32}
   aphash-3: {method: aphash-3, bits: 32}
   aphash-4: {method: aphash-4, bits: 32}
+  aphash-long: {method: aphash-long, bits: 32}
+  backbone-long: {method: backbone-long, bits: 32}
+  dch-long: {method: dch-long, bits: 32}
 
 report:
   title: cars-crops, validation trials
   note: >-
-    These short trials check the settings of the aircraft on 196 classes. Every fifth training image is
+    These trials check the settings of the aircraft on 196 classes. Every fifth training image is
     a query, and no test image is used. The first trials of DCH and HashNet pair a batch with itself,
     and the second with a bank. The backbone trials put the paper's loss on the plain backbone: with
     the rates of the aircraft (1); with ten times the rate for the new layers (2); and the same without
     the pair term (3) or with a BatchNorm before the tanh (4). The aphash trials use the whole network:
-    with that BatchNorm at falling rates (1 to 3), and with the settings of the aircraft (4).
+    with that BatchNorm at falling rates (1 to 3), and with the settings of the aircraft (4). The long
+    trials have the settings of the aircraft for 32 epochs, where the others have 4.
