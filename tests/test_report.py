@@ -2,6 +2,8 @@ import csv
 
 import pandas as pd
 
+from aphash.pipeline.study import Study
+from aphash.report.beyond import map_against_time, times
 from aphash.report.markup import latex_table, markdown_table
 from aphash.report.results import write_csv
 from aphash.report.tables import Table, describe_changes, describe_leaders
@@ -29,3 +31,22 @@ def test_names_stay_text(tmp_path):
         "'" + cells.Name[0],
         "-1.5",
     ]
+
+
+def test_times_from_two_machines_are_neither_added_nor_plotted_together():
+    columns = ["method", "bits", "hardware", "train_seconds", "shared_seconds"]
+    rows = [
+        ("best-fast", 16, "GPU", 5, 4),
+        ("best-fast", 32, "CPU", 50, 40),
+        ("dch", 32, "CPU", 100, 0),
+        ("csq", 32, "GPU", 10, 0),
+    ]
+    results = pd.DataFrame(rows, columns=columns).assign(
+        variant="", protocol="standard", seed=0, map=80, encode_seconds=0
+    )
+    results["beyond_the_paper"] = results.method == "best-fast"
+    study = Study("aircraft-20")
+    assert "| GPU | 1 | 4 | 5 |\n| best-fast † | CPU | 1 | 40 | 50 |" in times(study, results)
+    (axes,) = map_against_time(study, results).axes
+    assert sorted(axes.collections[0].get_offsets()[:, 0]) == [50, 100]
+    assert axes.get_xlabel().endswith("on CPU")

@@ -65,23 +65,27 @@ def times(study: Study, results: pd.DataFrame) -> str:
     """From image files to the codes of all lengths, with the shared pass counted once."""
     runs = compared_runs(study, results).query("beyond_the_paper and seed == 0")
     own = runs.train_seconds + runs.encode_seconds - runs.shared_seconds
-    by_method = runs.assign(own=own).groupby("title", sort=False)
+    by_method = runs.assign(own=own).groupby(["title", "hardware"], sort=False)
     cells = {
         "Code lengths": by_method.size(),
         "Pass over the images (s)": by_method.shared_seconds.max(),
         "In all (s)": by_method.shared_seconds.max() + by_method.own.sum(),
     }
-    return _markdown(pd.DataFrame(cells).rename_axis("Method").reset_index())
+    return _markdown(pd.DataFrame(cells).rename_axis(["Method", "Hardware"]).reset_index())
 
 
 def map_against_time(study: Study, results: pd.DataFrame) -> Picture:
+    """Times compare only on one machine, so this shows the runs of the commonest."""
     runs = focus_runs(study, compared_runs(study, results))
     figure, axes = canvas(8.5, 4.2)
+    time = "Training time (s)"
     if len(runs):
+        hardware = runs.hardware.mode()[0]
+        runs, time = runs[runs.hardware == hardware], f"{time} on {hardware}"
         sns.scatterplot(runs, x="train_seconds", y="map", hue="title", style="title", s=90, ax=axes)
         axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
         axes.set_xlim(left=0)
-    axes.set(xlabel="Training time (s)", ylabel="Tie-aware mAP (%)")
+    axes.set(xlabel=time, ylabel="Tie-aware mAP (%)")
     axes.set_title(study.params.report.title)
     axes.grid(alpha=0.3)
     return figure

@@ -13,6 +13,7 @@ RUN_COLUMNS = {
     "conventional_map": "mAP, ties as listed",
     "precision_at_10": "Precision@10",
     "train_seconds": "Training (s)",
+    "hardware": "Hardware",
 }
 PAGE = """\
 # {title}
