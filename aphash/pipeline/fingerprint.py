@@ -16,7 +16,11 @@ def _meaning(node: Any) -> Any:
         return [_meaning(item) for item in node if not _is_prose(item)]
     if not isinstance(node, ast.AST):
         return node
-    fields = [(name, value) for name, value in ast.iter_fields(node) if value not in (None, [])]
+    fields = [
+        (name, value)
+        for name, value in ast.iter_fields(node)
+        if value not in (None, []) and name != "is_lazy"  # when an import runs changes no result
+    ]
     return type(node).__name__, [(name, _meaning(value)) for name, value in fields]
 
 
