@@ -1,17 +1,14 @@
 """Exact nearest neighbours among binary codes."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numba import get_num_threads, njit
 from numpy.typing import ArrayLike, NDArray
+lazy import faiss
 
 from aphash.errors import InputError
 from aphash.hamming import Words, as_bits, fill_distances, pack, popcount
-
-if TYPE_CHECKING:
-    import faiss
 
 Keys = NDArray[np.int64]  # distance << PLACE_BITS | place, so that one comparison orders both
 PLACE_BITS = 40
@@ -62,10 +59,8 @@ class HammingIndex:
         rows = np.ascontiguousarray(self._words.T).view(np.uint8)
         return np.ascontiguousarray(rows[:, : -(-self.bits // 8)])
 
-    def to_faiss(self) -> "faiss.IndexBinaryFlat":
+    def to_faiss(self) -> faiss.IndexBinaryFlat:
         """Needs faiss. Search it with `numpy.packbits(queries > 0, axis=1)`."""
-        import faiss
-
         packed = self.packed()
         index = faiss.IndexBinaryFlat(8 * packed.shape[1])
         index.add(packed)

@@ -7,19 +7,18 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any
 
-Result = TypeVar("Result")
 WARM_UP_STEPS = 4
 
 
-def alone(function: Callable[..., Result], *arguments: Any) -> Result:
+def alone[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """Call it in a fresh process, so that no contender inherits another's allocator settings."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
 
-def timed(function: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](function: Callable[[], Result]) -> tuple[float, Result]:
     started = time.perf_counter()
     result = function()
     return time.perf_counter() - started, result

@@ -10,7 +10,7 @@ from conftest import PAPER
 from aphash import InputError
 from aphash.app.methods import OWN, recipe_for
 from aphash.errors import validating
-from aphash.pipeline.fingerprint import reachable
+from aphash.pipeline.fingerprint import fingerprint, reachable
 from aphash.pipeline.params import Params, Run, read_yaml
 from aphash.pipeline.study import Study
 from aphash.report.claims import AIRCRAFT, CARS, CLAIMS, Setting
@@ -78,16 +78,21 @@ def test_cars_reuse_the_settings_of_aircraft(method, monkeypatch):
 
 def test_conda_and_pip_install_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    pip = {f"python{project['requires-python']}", *project["dependencies"]}
-    pip = pip.union(*project["optional-dependencies"].values())
-    *conda, from_pypi = read_yaml(ROOT / "environment.yml")["dependencies"]
-    conda = {*conda, *from_pypi["pip"]} - {"pip", "--editable ."}
-    assert {name.replace("pytorch", "torch").replace("-base", "") for name in conda} == pip
+    python, _, from_pypi = read_yaml(ROOT / "environment.yml")["dependencies"]
+    assert python == f"python{project['requires-python']}"
+    assert from_pypi == {"pip": [f"--editable .[{','.join(project['optional-dependencies'])}]"]}
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
 def test_notebook_sources_hold_no_outputs(path):
     assert not any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"])
+
+
+def test_a_new_python_leaves_fingerprints_as_they_were(tmp_path):
+    source = "import a\nfrom b import c\ndef f(x: int = 0):\n    return {k: c(k) for k in x[1:]}"
+    cell = {"cell_type": "code", "metadata": {}, "source": source}
+    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": [cell]}))
+    assert fingerprint(tmp_path / "a.ipynb") == "36c8d999f78e0e1f"  # as Python 3.11 gives
 
 
 def test_training_depends_on_the_model_but_not_on_scores_or_other_losses():

@@ -1,4 +1,4 @@
-"""The `aphash` command. Each subcommand imports what only it needs, so that `--help` is instant."""
+"""The `aphash` command. Imports are lazy, so that `--help` is instant."""
 
 import json
 import logging
@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import click
+lazy from tqdm import tqdm
 
 import aphash
 from aphash.errors import InputError
+lazy from aphash.app.sheet import claim_sheet, draw_sheet
+lazy from aphash.data.reading import read_each
 
 PATH = click.Path(path_type=Path)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -38,8 +41,6 @@ class Commands(click.Group):
 
 class Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from tqdm import tqdm
-
         tqdm.write(_text(record.getMessage()), sys.stderr)
 
 
@@ -110,9 +111,6 @@ def index(model: Path, photos: Path, output: Path) -> None:
 @click.option("--sheet", type=PATH, metavar="OUT.png", help="Also draw the results.")
 def search(index: Path, images: list[Path], k: int, as_json: bool, sheet: Path | None) -> None:
     """Find the photos most like each image."""
-    from aphash.app.sheet import claim_sheet, draw_sheet
-    from aphash.data.reading import read_each
-
     if sheet:
         claim_sheet(sheet, queries=len(images), k=k)
     opened = aphash.PhotoIndex(index)

@@ -75,7 +75,7 @@ def create_app(path: Path) -> FastAPI:
         image = index.load(source)
         matches, attention = index.search_and_explain(image, k)
         preview = f"data:image/jpeg;base64,{base64.b64encode(_jpeg(image)).decode()}"
-        scaled = (attention / max(attention.max(), 1e-12)).astype(float).round(3).tolist()
+        scaled = (attention / attention.max(initial=1e-12)).astype(float).round(3).tolist()
         results = [match.as_json() for match in matches]
         return _json({"results": results, "attention": scaled, "preview": preview})
 

@@ -1,7 +1,6 @@
 """A contact sheet of search results."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 from PIL.PngImagePlugin import PngInfo
@@ -9,9 +8,7 @@ from PIL.PngImagePlugin import PngInfo
 from aphash.data.images import load_image
 from aphash.errors import InputError
 from aphash.files import replacing
-
-if TYPE_CHECKING:
-    from aphash.app.searching import Match
+lazy from aphash.app.searching import Match
 
 CELL, CAPTION, GAP = 192, 36, 8
 COLUMNS = 10  # of results; more wrap
@@ -43,7 +40,7 @@ def _cell(path: Path, caption: str) -> Image.Image:
     return cell
 
 
-def draw_sheet(answers: list[tuple[Path, list["Match"]]], path: Path) -> None:
+def draw_sheet(answers: list[tuple[Path, list[Match]]], path: Path) -> None:
     """Each query is at the left of its results."""
     results = len(answers[0][1])
     lines, across, down = -(-results // COLUMNS), CELL + GAP, CELL + CAPTION + GAP

@@ -1,4 +1,7 @@
-"""`python -m aphash.pipeline`: the commands of dvc.yaml's stages, and a few for people."""
+"""`python -m aphash.pipeline`: the commands of dvc.yaml's stages, and a few for people.
+
+Imports are lazy, because a study runs dozens of these commands.
+"""
 
 import argparse
 import inspect
@@ -11,21 +14,24 @@ from aphash.errors import InputError, validating
 from aphash.pipeline import sharing
 from aphash.pipeline.params import read_yaml
 from aphash.pipeline.study import Study, find_root
-
-# Each command imports what only it needs: a study runs dozens of them.
+lazy from aphash.data.demo import Demo, draw_demo
+lazy from aphash.pipeline.download import fetch_archive
+lazy from aphash.pipeline.notebook import run_notebook
+lazy from aphash.pipeline.plan import write_plan
+lazy from aphash.report.page import write_page
+lazy from aphash.report.pictures import example_queries
+lazy from aphash.report.replication import write_replication
+lazy from aphash.report.style import save
+lazy from aphash.report.zoom import write_coverage
 
 
 def _notebook(name: str, study: Study, executed: Path, **parameters: str) -> None:
-    from aphash.pipeline.notebook import run_notebook
-
     source = study.root / "notebooks" / f"{name}.ipynb"
     run_notebook(source, executed, study_name=study.name, in_pipeline=True, **parameters)
 
 
 def fetch(dataset: str) -> None:
     """Download a data set into datasets/."""
-    from aphash.pipeline.download import fetch_archive
-
     root = find_root()
     entry = read_yaml(root / "data/datasets.yaml").get(dataset, {})
     if "url" not in entry:
@@ -46,8 +52,6 @@ def merge_locks(base: Path, ours: Path, theirs: Path) -> None:
 
 def draw() -> None:
     """Stage: draw the demo's images."""
-    from aphash.data.demo import Demo, draw_demo
-
     root = find_root()
     with validating("data/demo.yaml"):
         demo = Demo(**read_yaml(root / "data/demo.yaml"))
@@ -56,8 +60,6 @@ def draw() -> None:
 
 def plan(study: Study) -> None:
     """Stage: check the parameters and fingerprint the code."""
-    from aphash.pipeline.plan import write_plan
-
     write_plan(study)
 
 
@@ -73,8 +75,6 @@ def train(study: Study, run: str) -> None:
 
 def report(study: Study) -> None:
     """Stage: tables, curves and the study's README, from its codes."""
-    from aphash.report.page import write_page
-
     for name in ("comparison", "ablation", "beyond"):
         _notebook(name, study, study.reports / f"notebooks/{name}.ipynb")
     write_page(study)
@@ -82,16 +82,11 @@ def report(study: Study) -> None:
 
 def examples(study: Study) -> None:
     """Stage: figure 4, which shows photographs."""
-    from aphash.report.pictures import example_queries
-    from aphash.report.style import save
-
     save(example_queries(study), study.artifacts / "figure4.png")
 
 
 def zoom(study: Study) -> None:
     """Stage: score the zoom against the official boxes."""
-    from aphash.report.zoom import write_coverage
-
     write_coverage(study)
 
 
@@ -104,8 +99,6 @@ def showcase(study: Study) -> None:
 
 def refresh() -> None:
     """Stage: the other studies' reports, and the verdicts."""
-    from aphash.report.replication import write_replication
-
     sharing.refresh_reports(find_root())
     write_replication(find_root())
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
+lazy import nbformat
+lazy import papermill
 
 from aphash.errors import InputError
 
@@ -60,9 +62,6 @@ def _scrub(notebook: Any) -> None:
 
 def run_notebook(source: Path, executed: Path, **parameters: Any) -> None:
     with _kernel(source) as kernel:
-        import nbformat
-        import papermill
-
         if unknown := parameters.keys() - papermill.inspect_notebook(source).keys():
             raise InputError(f"{source} has no parameter {', '.join(sorted(unknown))}")
         try:

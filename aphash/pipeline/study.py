@@ -6,7 +6,7 @@ import subprocess
 import sys
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from aphash.data.prepared import MANIFEST, Prepared
 from aphash.data.tables import read_lines
@@ -14,9 +14,7 @@ from aphash.errors import InputError, validating
 from aphash.pipeline.fingerprint import fingerprint
 from aphash.pipeline.params import Params, read_yaml
 from aphash.settings import Job, Recipe
-
-if TYPE_CHECKING:
-    from aphash.data.prepare import Data
+lazy from aphash.data.prepare import Data
 
 
 def find_root() -> Path:
@@ -77,9 +75,7 @@ class Study:
         return [r for r in self.params.runs if self.codes(r).exists() and self.record(r).exists()]
 
     @cached_property
-    def data(self) -> "Data":
-        from aphash.data.prepare import Data  # training stages have no need of the decoders
-
+    def data(self) -> Data:
         section = dict(self.params.data)
         if isinstance(section.get("classes"), str):
             path = self.root / "data" / section["classes"]

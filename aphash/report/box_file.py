@@ -27,7 +27,7 @@ def read_box_file(file: Path) -> dict[str, Box]:
         try:
             path, *edges = (row[table.columns[column]] for column in COLUMNS)
             left, top, right, bottom = box = tuple(float(e.replace(",", ".")) for e in edges)
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             raise InputError(f"{where} lacks a number for an edge") from None
         inside = LEAST <= left < right <= MOST and LEAST <= top < bottom <= MOST
         if any(row[table.width :]) or not inside:

@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.figure import Figure
+lazy from IPython.core.pylabtools import print_figure
 
 sns.set_theme(style="ticks", palette="colorblind")
 mpl.rcParams.update(
@@ -23,8 +24,6 @@ class Picture(Figure):
     """A figure that shows itself in a notebook, without pyplot's global state."""
 
     def _repr_png_(self) -> bytes:
-        from IPython.core.pylabtools import print_figure
-
         return print_figure(self, "png", metadata={"Software": None})
 
 

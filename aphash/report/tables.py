@@ -67,7 +67,7 @@ class Table:
         caption = f"**Table {self.number}.** {markdown_text(self.caption)}"
         return f"{caption}\n\n{markdown_table(self._cells(as_text=True))}"
 
-    def save(self, study: Study) -> "Table":
+    def save(self, study: Study) -> Table:
         stem = study.output(study.reports / f"tables/table{self.number}")
         write_csv(self._cells(as_text=False), stem.with_suffix(".csv"))
         latex = latex_table(self._cells(as_text=True), self.caption)
