@@ -59,7 +59,8 @@ class HammingIndex:
         rows = np.ascontiguousarray(self._words.T).view(np.uint8)
         return np.ascontiguousarray(rows[:, : -(-self.bits // 8)])
 
-    def to_faiss(self) -> faiss.IndexBinaryFlat:
+    # Quoted, or inspecting the signature would import faiss, which is optional.
+    def to_faiss(self) -> "faiss.IndexBinaryFlat":  # noqa: UP037
         """Needs faiss. Search it with `numpy.packbits(queries > 0, axis=1)`."""
         packed = self.packed()
         index = faiss.IndexBinaryFlat(8 * packed.shape[1])

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -42,6 +45,14 @@ def test_the_export_to_faiss_finds_the_same_distances(bits):
     index = HammingIndex(codes)
     distances, _ = index.to_faiss().search(np.packbits(queries, axis=1), 501)
     np.testing.assert_array_equal(distances, index.search(queries, 501)[0])
+
+
+def test_the_export_can_be_inspected_without_faiss():
+    script = (
+        "import inspect, sys; sys.modules['faiss'] = None; import aphash;"
+        " inspect.signature(aphash.HammingIndex.to_faiss)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_wrong_queries_are_refused():
