@@ -65,8 +65,8 @@ def _setting(study: Study, results: pd.DataFrame) -> str:
     )
     left_out = f", and {values('queries_left_out')} are left out as their class is not there"
     return (
-        f"{networks if len(trained) else ''}Hardware: {values('hardware')}."
-        f" {values('queries')} queries search {values('database')} images"
+        f"{networks if len(trained) else ''}"
+        f"{values('queries')} queries search {values('database')} images"
         f"{left_out if runs.queries_left_out.any() else ''}."
         f" A random result is a hit {runs.chance.iloc[0]:.1f}% of the time."
     )
