@@ -36,11 +36,15 @@ evaluation:
 methods:
   aphash-1:
     loss: aphash
+  aphash-2:
+    loss: aphash
+    train: {lr: 0.0003}
 
 variants: {}
 
 runs:
   aphash-1: {method: aphash-1, bits: 32}
+  aphash-2: {method: aphash-2, bits: 32}
 
 report:
   title: aircraft-20, ResNet-50, validation trials
