@@ -39,15 +39,20 @@ methods:
   aphash-2:
     loss: aphash
     train: {lr: 0.0003}
+  aphash-3:
+    loss: aphash
+    train: {epochs: 14}
 
 variants: {}
 
 runs:
   aphash-1: {method: aphash-1, bits: 32}
   aphash-2: {method: aphash-2, bits: 32}
+  aphash-3: {method: aphash-3, bits: 32}
 
 report:
   title: aircraft-20, ResNet-50, validation trials
   note: >-
     The trials behind aircraft-20-resnet50, at half its side and a quarter of its cost. Every fifth
-    training image is a query, and no test image is used.
+    training image is a query, and no test image is used. The trials are 6 epochs (1), the same at
+    half the rate (2), and the first for 14 epochs (3).
