@@ -1,5 +1,5 @@
-# The paper's network at its own size, with the schedule of aircraft-20. docs/settings.md lists
-# every key.
+# The paper's network at its own size, with the settings of the trial aphash-3 of
+# aircraft-20-resnet50-tuning. docs/settings.md lists every key.
 study: aircraft-20-resnet50
 root: ../..
 params_file: studies/aircraft-20-resnet50/params.yaml
@@ -18,8 +18,8 @@ network:
 train:
   epochs: 14
   batch_size: 16
-  lr: 0.0004
-  backbone_lr_factor: 0.3
+  lr: 0.0006
+  backbone_lr_factor: 0.25
   gate_lr_factor: 0.125
   schedule: triangle
   smallest_crop: 0.8
@@ -27,7 +27,7 @@ train:
   first_side: 192
 
 evaluation:
-  score_on: validation
+  score_on: test
 
 methods:
   aphash:
