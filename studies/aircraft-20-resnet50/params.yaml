@@ -1,5 +1,6 @@
-# The paper's network at its own size, with the settings of the trial aphash-3 of
-# aircraft-20-resnet50-tuning. docs/settings.md lists every key.
+# The paper's network at its own size, with the rates of the trial aphash-3 of
+# aircraft-20-resnet50-tuning. That trial's 14 epochs from side 192 score higher on validation
+# than a short run, but take twice as long as these 8. docs/settings.md lists every key.
 study: aircraft-20-resnet50
 root: ../..
 params_file: studies/aircraft-20-resnet50/params.yaml
@@ -16,7 +17,7 @@ network:
   weights: tv_in1k
 
 train:
-  epochs: 14
+  epochs: 8
   batch_size: 16
   lr: 0.0006
   backbone_lr_factor: 0.25
@@ -24,7 +25,7 @@ train:
   schedule: triangle
   smallest_crop: 0.8
   frozen: layer1
-  first_side: 192
+  first_side: 96
 
 evaluation:
   score_on: test
