@@ -1,6 +1,6 @@
 # The paper's network at its own size, with the rates of the trial aphash-3 of
-# aircraft-20-resnet50-tuning. That trial's 14 epochs from side 192 score higher on validation
-# than a short run, but take twice as long as these 8. docs/settings.md lists every key.
+# aircraft-20-resnet50-tuning. Its 14 epochs are cut to 8, to fit two hours on two cores.
+# docs/settings.md lists every key.
 study: aircraft-20-resnet50
 root: ../..
 params_file: studies/aircraft-20-resnet50/params.yaml
